@@ -1,0 +1,46 @@
+"""What the checks give back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from paragate_workers.work import Finding, WrittenSet
+
+LABELS = ("cheating", "semantic", "linguistic", "misspelling", "answering", "translation")
+
+Severity = Literal["block", "warn", "info"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hint:
+    """Advice on a draft. It says only what the instructions could say."""
+
+    kind: str
+    severity: Severity
+    message: str
+    start: int | None = None  # code points
+    end: int | None = None
+    suggestions: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextAssessment:
+    incorrect: bool
+    labels: tuple[str, ...]
+    scores: dict[str, float]  # "incorrect" and each of LABELS
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetAssessment:
+    texts: tuple[TextAssessment, ...]
+    findings: tuple[Finding, ...]
+    cheating: float  # the chance that the set is cheated, from its own text alone
+    summary: tuple[float, ...]  # what later sets need to know of this one; stored with it
+    model_version: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class EarlierSet:
+    """A set that is already assessed, as context for later ones."""
+
+    written: WrittenSet
+    summary: tuple[float, ...]

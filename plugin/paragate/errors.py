@@ -1,0 +1,60 @@
+"""Every error that Paragate raises on purpose. The message names the cause for the user."""
+
+
+class ParagateError(Exception):
+    status = 500
+    code = "internal"
+
+    def __init__(self, message: str, **details: str) -> None:
+        super().__init__(message)
+        self.details = details
+
+
+class MalformedInputError(ParagateError):
+    """The bytes cannot be read at all."""
+
+    status = 400
+    code = "malformed"
+
+
+class InvalidInputError(ParagateError):
+    """The input was read, and something in it is wrong."""
+
+    status = 422
+    code = "invalid"
+
+
+class TooLargeError(ParagateError):
+    status = 413
+    code = "too_large"
+
+
+class UnauthorizedError(ParagateError):
+    status = 401
+    code = "unauthorized"
+
+
+class ForbiddenError(ParagateError):
+    status = 403
+    code = "forbidden"
+
+
+class WorkerBlockedError(ForbiddenError):
+    code = "worker_blocked"
+
+
+class NotFoundError(ParagateError):
+    status = 404
+    code = "not_found"
+
+
+class ConflictError(ParagateError):
+    status = 409
+    code = "conflict"
+
+
+class UnavailableError(ParagateError):
+    """A model, the database or a platform cannot be reached. Trying again may work."""
+
+    status = 503
+    code = "unavailable"

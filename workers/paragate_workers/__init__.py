@@ -1,0 +1,1 @@
+"""Patterns, evidence, reputation and policy: no database, network, clock or model."""

@@ -1,0 +1,30 @@
+"""What a worker was asked, what they wrote, and what can be wrong with it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prompt:
+    text: str
+    slots: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class WrittenSet:
+    """One worker's paraphrases of one prompt. With no worker, the set stands alone."""
+
+    prompt: Prompt
+    texts: tuple[str, ...]
+    worker: str | None = None
+    seconds: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """One thing wrong, in words that a person can check against the text."""
+
+    kind: str
+    message: str
+    text_index: int | None = None  # None: the whole set
+    start: int | None = None  # code points
+    end: int | None = None
