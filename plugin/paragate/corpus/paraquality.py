@@ -106,7 +106,7 @@ def _entries(items: Sequence[_Item]) -> list[Entry]:
 def _labels(number: int, item: _Item) -> tuple[frozenset[str], ...]:
     labels = []
     for text in item.paraphrases:
-        if not text.category or not set(text.category) <= {"Correct", *_LABELS}:
+        if text.category is None or not set(text.category) <= {"Correct", *_LABELS}:
             raise InvalidInputError(
                 f"Entry {number}: each category must be Correct or of {', '.join(_LABELS)}."
             )
