@@ -1,14 +1,16 @@
 """The one way that texts are compared: by words, ignoring case and punctuation."""
 
-import re
 import unicodedata
 
-_WORD = re.compile(r"[^\W_]+")
-_APOSTROPHES = re.compile("['’]")
+import regex
+
+# Marks belong to their word: in Hindi or Thai they are the vowels.
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(_APOSTROPHES.sub("", unicodedata.normalize("NFKC", text).casefold()))
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    return _WORD.findall(folded.replace("'", "").replace("’", ""))
 
 
 def normalise(text: str) -> str:

@@ -1,0 +1,17 @@
+"""The prompt handed back as it came."""
+
+from collections.abc import Iterator
+
+from paragate_workers.patterns.case import Case
+from paragate_workers.work import Finding
+
+KIND = "copied_prompt"
+
+
+def find(case: Case) -> Iterator[Finding]:
+    copies = {
+        index: f"Paraphrase {index + 1} is the prompt itself."
+        for index, text in case.texts.items()
+        if text == case.prompt
+    }
+    return case.report(KIND, copies)

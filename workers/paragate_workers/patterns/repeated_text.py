@@ -1,0 +1,18 @@
+"""One paraphrase handed in more than once."""
+
+from collections.abc import Iterator
+
+from paragate_workers.patterns.case import Case, Words
+from paragate_workers.work import Finding
+
+KIND = "repeated_text"
+
+
+def find(case: Case) -> Iterator[Finding]:
+    first_at: dict[Words, int] = {}
+    repeats = {}
+    for index, text in case.texts.items():
+        first = first_at.setdefault(text, index)
+        if first != index and text != case.prompt:
+            repeats[index] = f"Paraphrase {index + 1} repeats paraphrase {first + 1}."
+    return case.report(KIND, repeats)
