@@ -59,6 +59,11 @@ def doubts(record: Sequence[Evidence]) -> list[float]:
     return found[::-1]
 
 
+def doubt_ceiling(evidence: Evidence) -> float:
+    """The doubt about this set if its writer were known to be cheating: no record gives more."""
+    return 1 - (1 - CHEATED_SETS.cheating) / _fits([evidence])[0][2]
+
+
 def _fits(record: Sequence[Evidence]) -> list[_Triple]:
     """How well each way of working explains each set, where a clean set's fit is 1."""
     honest, lapsing, cheating = CHEATED_SETS
