@@ -1,0 +1,165 @@
+// The fields of one prompt. Their keystrokes are batched into snapshots, one in flight at a time.
+
+import { Field, type Pace, type Siblings } from "./field";
+import type { PagePrompt, WrittenSet } from "./net/connection";
+import type { Stream } from "./net/stream";
+import { hasSlot } from "./rules";
+import type { TaskMemory } from "./task-memory";
+import type { Control } from "./view/control";
+import type { Hint, Problem, Prompt } from "./widget.d";
+
+// Nothing is shown on an unfinished word, so a pause inside one need not be answered quickly.
+const PAUSE_MS: Record<Pace, number> = { midWord: 600, betweenWords: 150, now: 0 };
+// Someone who never pauses still gets hints, at the first word's end after this long.
+const LONGEST_BATCH_MS = 1200;
+
+/** What a set needs from the widget. */
+export interface SetOwner {
+  readonly memory: TaskMemory;
+  readonly unavailable: boolean;
+  stream(): Stream | undefined;
+  edited(): void;
+  answered(problem?: Problem): void;
+  shown(field: Control, hints: Hint[]): void;
+}
+
+export class PromptSet implements Siblings {
+  fields: Field[] = [];
+  /** The server's record of this prompt, in the current session. */
+  known: Prompt | undefined;
+  #pageSlots: string[] = [];
+  #asked = "";
+  #busy = false;
+  #timer: number | undefined;
+  #batchStart: number | undefined;
+  #restoring = false;
+
+  constructor(
+    readonly prompt: string,
+    readonly dealtId: string | undefined,
+    private owner: SetOwner,
+  ) {}
+
+  /** As on the server, a slot that the prompt itself lacks is not asked for. */
+  get slots(): string[] {
+    const all = new Set([...this.#pageSlots, ...(this.known?.slots ?? [])]);
+    return [...all].filter((slot) => hasSlot(this.prompt, slot));
+  }
+
+  get unavailable(): boolean {
+    return this.owner.unavailable;
+  }
+
+  get pagePrompt(): PagePrompt {
+    return { text: this.prompt, slots: this.#pageSlots };
+  }
+
+  /** Matches the fields to `controls`, which are in the page's order. */
+  update(controls: Control[]): void {
+    const before = this.fields;
+    const slots = controls.flatMap((control) => control.dataset.paragateSlots?.split("|") ?? []);
+    this.#pageSlots = [...new Set(slots.map((slot) => slot.trim()).filter(Boolean))];
+    if (controls.length === before.length && before.every((f, i) => f.control === controls[i])) {
+      for (const field of before) field.sync();
+      return;
+    }
+    for (const field of before) if (!controls.includes(field.control)) field.destroy();
+    this.fields = controls.map(
+      (control, i) => before.find((f) => f.control === control) ?? new Field(control, this, i + 1),
+    );
+    if (!before.length) this.#restore();
+    this.resend();
+  }
+
+  textsBefore(field: Field): string[] {
+    return this.fields.slice(0, this.fields.indexOf(field)).map(({ text }) => text);
+  }
+
+  changed(pace: Pace): void {
+    if (this.#restoring) return;
+    this.render();
+    const drafts = this.fields.map(({ text, meter }) => ({ text, typing: meter.totals }));
+    if (JSON.stringify(drafts.map(({ text }) => text)) === this.#asked && pace === "now") return;
+    this.owner.edited();
+    this.owner.memory.saveDrafts(this.#draftsName, drafts);
+    this.#batchStart ??= performance.now();
+    const overdue = pace !== "midWord" && performance.now() - this.#batchStart > LONGEST_BATCH_MS;
+    this.#schedule(overdue ? 0 : PAUSE_MS[pace]);
+  }
+
+  shown(field: Field, hints: Hint[]): void {
+    this.owner.shown(field.control, hints);
+  }
+
+  render(): void {
+    for (const field of this.fields) field.render();
+  }
+
+  /** Asks again about the current texts, as after a reconnection. */
+  resend(): void {
+    this.#asked = "";
+    this.render();
+    this.#schedule(0);
+  }
+
+  /** The set as the host receives it, or nothing when the host's page is not asking for it. */
+  written(form?: HTMLFormElement): WrittenSet | undefined {
+    const fields = this.fields.filter(
+      (field) => (!form || field.form === form) && (field.text || field.editable),
+    );
+    if (!fields.length) return undefined;
+    const total = (name: "seconds" | "typed" | "pasted") =>
+      Math.round(fields.reduce((sum, { meter }) => sum + meter.totals[name], 0));
+    return {
+      ...(this.dealtId ? { prompt_id: this.dealtId } : { prompt: this.pagePrompt }),
+      texts: fields.map(({ text }) => wellFormed(text)),
+      typing: { seconds: total("seconds"), typed: total("typed"), pasted: total("pasted") },
+    };
+  }
+
+  get #draftsName(): string {
+    return this.dealtId ?? this.prompt;
+  }
+
+  #restore(): void {
+    const drafts = this.owner.memory.draftsOf(this.#draftsName);
+    this.#restoring = true;
+    for (const [i, field] of this.fields.entries()) field.restore(drafts[i]);
+    this.#restoring = false;
+  }
+
+  #schedule(pause: number): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      this.#send();
+    }, pause);
+  }
+
+  async #send(): Promise<void> {
+    const { fields, known } = this;
+    const stream = this.owner.stream();
+    if (this.#busy || !stream || !known || fields.some((field) => field.composing)) return;
+    const texts = fields.map(({ text }) => text);
+    this.#batchStart = undefined;
+    this.#asked = JSON.stringify(texts);
+    if (!texts.some(Boolean)) return;
+    this.#busy = true;
+    let problem: Problem | undefined;
+    try {
+      await stream.ask(known.id, texts.map(wellFormed), (hints) => {
+        for (const [i, field] of fields.entries()) field.hear(texts[i] ?? "", hints[i] ?? []);
+        this.render();
+      });
+    } catch (error) {
+      problem = error as Problem;
+    }
+    this.#busy = false;
+    this.owner.answered(problem);
+    const current = JSON.stringify(this.fields.map(({ text }) => text));
+    if (!problem && this.#timer === undefined && current !== this.#asked) this.#send();
+  }
+}
+
+/** Half an emoji, left by a cut in the wrong place, is not text that a server can take. */
+const wellFormed = (text: string) => text.replace(/\p{Cs}/gu, "\uFFFD");

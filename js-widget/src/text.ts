@@ -1,0 +1,33 @@
+// Words, edits and offsets in a field's text.
+
+export const isWordCharacter = (character = ""): boolean => /[\p{L}\p{N}\p{M}'’-]/u.test(character);
+
+/** Mirrors the server's comparison: by words, ignoring case and punctuation. */
+export function normalise(text: string): string {
+  const plain = text.normalize("NFKC").toLowerCase().replace(/['’]/g, "");
+  return plain.match(/[\p{L}\p{N}\p{M}]+/gu)?.join(" ") ?? "";
+}
+
+/** The server counts code points and the DOM counts UTF-16 units. */
+export function toUnits(text: string, codePoints: number): number {
+  return [...text].slice(0, codePoints).join("").length;
+}
+
+/** `before[start:oldEnd]` became `after[start:newEnd]`. */
+export interface Edit {
+  start: number;
+  oldEnd: number;
+  newEnd: number;
+}
+
+export function findEdit(before: string, after: string): Edit {
+  let start = 0;
+  let oldEnd = before.length;
+  let newEnd = after.length;
+  while (start < oldEnd && before[start] === after[start]) start++;
+  while (oldEnd > start && newEnd > start && before[oldEnd - 1] === after[newEnd - 1]) {
+    oldEnd--;
+    newEnd--;
+  }
+  return { start, oldEnd, newEnd };
+}

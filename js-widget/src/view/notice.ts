@@ -1,0 +1,54 @@
+// What a worker is told before starting: that text is checked, and any preview or block.
+
+import type { Root } from "../page-fields";
+import type { Delivery } from "../widget.d";
+import { say } from "../wording";
+import type { Control } from "./control";
+import { element, linkTo } from "./dom";
+import { isolated, matchSurroundings } from "./shadow";
+
+export interface NoticeContent {
+  preview: boolean;
+  /** The server's reason. */
+  blocked: string | undefined;
+  statusUrl: string | null | undefined;
+  delivery: Delivery["outcome"] | undefined;
+}
+
+export class Notice {
+  #host: HTMLElement;
+  #body: HTMLElement;
+  #banner = element("div");
+  #line = element("p", "quiet");
+  #shown = "";
+
+  constructor() {
+    [this.#host, this.#body] = isolated("paragate-notice");
+    this.#banner.role = "status";
+    this.#body.append(this.#banner, this.#line);
+  }
+
+  show(root: Root, first: Control | undefined, content: NoticeContent): void {
+    if (first && !this.#host.isConnected) {
+      const beside = (first.closest("label") ?? first).parentElement;
+      (root.querySelector("[data-paragate-notice]") ?? first.form ?? beside)?.prepend(this.#host);
+      matchSurroundings(this.#host, this.#body);
+    }
+    if (JSON.stringify(content) === this.#shown) return;
+    this.#shown = JSON.stringify(content);
+    const { preview, blocked, statusUrl, delivery } = content;
+    const banners: [applies: boolean, tone: string, text: string][] = [
+      [blocked !== undefined, "block", `${say("blocked")} ${blocked}`],
+      [preview, "warn", say("preview")],
+      [delivery === "retrying", "warn", say("unsent")],
+      [delivery === "refused", "block", say("refused")],
+    ];
+    const [, tone, text] = banners.find(([applies]) => applies) ?? [];
+    this.#banner.replaceChildren(text ? element("p", `banner ${tone}`, text) : "");
+    this.#line.replaceChildren(`${say("notice")} `, ...linkTo(statusUrl, say("statusLink")));
+  }
+
+  remove(): void {
+    this.#host.remove();
+  }
+}

@@ -1,0 +1,170 @@
+// The strip under a field: its slots, its hints and their suggestions.
+
+import { isPlaced, type PlacedHint } from "../patience";
+import type { Hint } from "../widget.d";
+import { say } from "../wording";
+import type { Control } from "./control";
+import { element } from "./dom";
+import { isolated, matchSurroundings } from "./shadow";
+import { Underline } from "./underline";
+
+const NARROWEST_PX = 420;
+const MOST_SUGGESTIONS = 3;
+let panels = 0;
+
+export interface PanelContent {
+  text: string;
+  hints: Hint[];
+  slots: [slot: string, kept: boolean][];
+  fine: boolean;
+  unavailable: boolean;
+}
+
+export class Panel {
+  #host: HTMLElement;
+  #body: HTMLElement;
+  #slots = element("span", "slots");
+  #status = element("span");
+  #list = element("div", "hints");
+  /** Rows outlive a redraw, so that focus stays put and a screen reader hears each hint once. */
+  #rows = new Map<string, { row: HTMLElement; hint: Hint }>();
+  #slotsShown = "";
+  #underline: Underline;
+  #resizes = new ResizeObserver(() => this.#fit());
+  #undo: (() => void)[] = [];
+
+  constructor(
+    private control: Control,
+    position: number,
+    private accept: (hint: PlacedHint, word: string) => void,
+  ) {
+    const [host, body] = isolated("paragate-hints");
+    this.#host = host;
+    this.#body = body;
+    this.#underline = new Underline(control);
+    this.#list.ariaLive = "polite";
+    body.classList.add("panel");
+    body.append(this.#underline.frame, this.#slots, this.#list, this.#status);
+    host.id = `paragate-hints-${++panels}`;
+    // Inside a label, the hints would become part of the field's name.
+    const place = document.getElementById(control.dataset.paragateHints ?? "");
+    if (place) place.append(host);
+    else (control.closest("label") ?? control).after(host);
+    matchSurroundings(host, body);
+
+    const described = control.getAttribute("aria-describedby") ?? "";
+    this.#borrow("aria-describedby", `${described} ${host.id}`.trim());
+    if (!control.labels?.length && !control.matches("[aria-label],[aria-labelledby],[title]")) {
+      this.#borrow("aria-label", say("label", { number: position }));
+    }
+    const follow = () => this.#underline.place();
+    control.addEventListener("scroll", follow);
+    addEventListener("resize", follow);
+    this.#undo.push(() => {
+      control.removeEventListener("scroll", follow);
+      removeEventListener("resize", follow);
+    });
+    this.#resizes.observe(control);
+  }
+
+  /** Returns whether the hints differ from those shown before. */
+  show({ text, hints, slots, fine, unavailable }: PanelContent): boolean {
+    this.#showSlots(slots);
+    const changed = this.#showHints(text, hints);
+    this.#underline.show(text, hints.filter(isPlaced));
+    const offline = unavailable && !!text && !hints.length && !fine;
+    this.#status.className = fine ? "fine" : "quiet";
+    this.#status.textContent = fine ? say("fine") : offline ? say("offline") : "";
+    if (changed) {
+      const blocked = hints.some(({ severity }) => severity === "block");
+      if (blocked) this.control.ariaInvalid = "true";
+      else if (this.#body.classList.contains("blocked")) this.control.ariaInvalid = null;
+      this.#body.classList.toggle("blocked", blocked);
+      // Room once taken is kept, so that the page below does not bob up and down.
+      const height = this.#body.offsetHeight;
+      if (height) this.#body.style.minHeight = `${height}px`;
+    }
+    return changed;
+  }
+
+  destroy(): void {
+    this.#showHints("", []);
+    if (this.#body.classList.contains("blocked")) this.control.ariaInvalid = null;
+    this.#resizes.disconnect();
+    this.#host.remove();
+    for (const undo of this.#undo) undo();
+  }
+
+  #showSlots(slots: PanelContent["slots"]): void {
+    if (JSON.stringify(slots) === this.#slotsShown) return;
+    this.#slotsShown = JSON.stringify(slots);
+    const chips = slots.map(([slot, kept]) => {
+      const chip = element("span", kept ? "slot kept" : "slot", slot);
+      chip.role = "img";
+      chip.ariaLabel = say(kept ? "kept" : "missing", { slot });
+      return chip;
+    });
+    this.#slots.replaceChildren(...(chips.length ? [say("keep"), ...chips] : []));
+  }
+
+  #showHints(text: string, hints: Hint[]): boolean {
+    const before = this.#rows;
+    this.#rows = new Map();
+    let changed = false;
+    let previous: HTMLElement | undefined;
+    for (const hint of hints) {
+      const word = isPlaced(hint) ? text.slice(hint.start, hint.end) : "";
+      const message = say(hint.kind, { word }) || hint.message;
+      let key = JSON.stringify([hint.severity, message, word, hint.suggestions]);
+      while (this.#rows.has(key)) key += "+";
+      let row = before.get(key)?.row;
+      if (!row) {
+        row = this.#row(key, hint, message, word);
+        if (previous) previous.after(row);
+        else this.#list.prepend(row);
+        changed = true;
+      }
+      before.delete(key);
+      this.#rows.set(key, { row, hint });
+      previous = row;
+    }
+    for (const { row } of before.values()) row.remove();
+    return changed || before.size > 0;
+  }
+
+  #row(key: string, hint: Hint, message: string, word: string): HTMLElement {
+    const suggestions = word ? (hint.suggestions ?? []).slice(0, MOST_SUGGESTIONS) : [];
+    const buttons = suggestions.map((suggestion) => {
+      const button = element("button", "", suggestion);
+      button.type = "button";
+      button.title = say("replace", { word, suggestion });
+      // The caret stays in the field, and a phone's keyboard stays up.
+      button.onmousedown = (event) => event.preventDefault();
+      button.onclick = () => {
+        const current = this.#rows.get(key)?.hint;
+        if (current && isPlaced(current)) this.accept(current, suggestion);
+      };
+      return button;
+    });
+    return element("div", `hint ${hint.severity}`, element("span", "", message), ...buttons);
+  }
+
+  #fit(): void {
+    const { offsetWidth } = this.control;
+    const { style } = this.#body;
+    const maxWidth = `${Math.max(offsetWidth, NARROWEST_PX)}px`;
+    if (maxWidth !== style.maxWidth) style.minHeight = "";
+    style.maxWidth = maxWidth;
+    this.#body.hidden = !offsetWidth;
+    this.#underline.place();
+  }
+
+  #borrow(attribute: string, value: string): void {
+    const { control } = this;
+    const own = control.getAttribute(attribute);
+    control.setAttribute(attribute, value);
+    this.#undo.push(() =>
+      own === null ? control.removeAttribute(attribute) : control.setAttribute(attribute, own),
+    );
+  }
+}
