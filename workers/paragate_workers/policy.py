@@ -9,7 +9,7 @@ from typing import Literal
 
 from paragate_workers.belief import doubts
 from paragate_workers.evidence import Evidence
-from paragate_workers.reputation import MARK_REASONS, Mark, Reputation
+from paragate_workers.reputation import MARK_REASONS, PAUSE_REASON, Mark, Reputation
 from paragate_workers.weighing import is_blatant, is_mashed, patterns_in
 from paragate_workers.wording import counted, quoted
 
@@ -74,7 +74,9 @@ def _judge(
         by_set = _doubts_by_set(own, reputation)
         if _doubt(own, by_set) > HOLD_ABOVE[policy.strictness]:
             rejected = policy.auto_reject and 2 * sum(map(is_blatant, own)) > len(own)
-            reasons = (*_faults(own, by_set), *lacking, *reputation.reasons)
+            # A decision's reasons are kept for good, and a pause will have ended.
+            record = (reason for reason in reputation.reasons if reason != PAUSE_REASON)
+            reasons = (*_faults(own, by_set), *lacking, *record)
             return "reject" if rejected else "hold", reasons
     if lacking:
         return "hold", tuple(lacking)
@@ -96,8 +98,8 @@ def _doubt(own: Sequence[Evidence], by_set: Sequence[float]) -> float:
         return 1.0
     if 4 * sum(one.review == "cheated" for one in own) >= len(own):
         return 1.0
-    # A share, not the single worst set: a long submission has more chances to have a poor one.
-    return fmean(sorted(by_set)[-ceil(len(own) / 4) :])
+    # Never the single worst set: a long submission has more chances to have a poor one.
+    return fmean(sorted(by_set)[-max(2, ceil(len(own) / 4)) :])
 
 
 def _faults(own: Sequence[Evidence], by_set: Sequence[float]) -> Iterator[str]:

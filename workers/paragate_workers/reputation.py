@@ -21,6 +21,7 @@ MARK_REASONS: dict[Mark, str] = {
     "blocked": "The requester has blocked this account.",
     "trusted": "The requester has marked this account as trusted.",
 }
+PAUSE_REASON = "New work is paused. The pause ends by itself within three weeks."
 
 _LATEST = 10
 _TRUSTED_SETS = 5
@@ -54,7 +55,7 @@ def reputation_of(
     if mark:
         reasons.insert(0, MARK_REASONS[mark])
     elif standing == "blocked":
-        reasons.append("New work is paused. The pause ends by itself within three weeks.")
+        reasons.append(PAUSE_REASON)
     return Reputation(
         value=1 - mean,
         low=max(0.0, 1 - mean - spread),

@@ -14,19 +14,23 @@ _OWN_WORDS = 3  # fewer is an opening such as "Can you"
 
 
 def find(case: Case) -> Iterator[Finding]:
-    templates = [_template(case.prompt, text) for text in case.texts.values()]
-    if not any(templates):
+    by_text = [_templates(case.prompt, text) for text in case.texts.values()]
+    if not by_text or not _is_nearly_all(sum(map(bool, by_text)), case):
         return
-    used_on: dict[str, list[Words]] = {template: [] for template in templates if template}
+    used_on: dict[str, list[Words]] = {one: [case.prompt] for each in by_text for one in each}
     for earlier in case.history:
-        for template in {_template(earlier.prompt, text) for text in earlier.texts.values()}:
-            prompts = used_on.get(template or "")
-            if prompts is not None and all(
-                _differ(earlier.prompt, prompt) for prompt in (case.prompt, *prompts)
-            ):
-                prompts.append(earlier.prompt)
-    reused = [t for t in templates if t and len(used_on[t]) >= _EARLIER_PROMPTS]
-    if len(reused) >= 0.75 * len(templates):
+        theirs = {
+            one for text in earlier.texts.values() for one in _templates(earlier.prompt, text)
+        }
+        for template in theirs & used_on.keys():
+            if all(_differ(earlier.prompt, prompt) for prompt in used_on[template]):
+                used_on[template].append(earlier.prompt)
+    reused = [
+        matches[0]
+        for each in by_text
+        if (matches := [one for one in each if len(used_on[one]) > _EARLIER_PROMPTS])
+    ]
+    if _is_nearly_all(len(reused), case):
         wording = listed(map(quoted, dict.fromkeys(reused)))
         message = (
             f"The wording {wording} was also used for {_EARLIER_PROMPTS} or more other prompts."
@@ -34,18 +38,21 @@ def find(case: Case) -> Iterator[Finding]:
         yield Finding(kind=KIND, message=message)
 
 
-def _template(prompt: Words, text: Words) -> str | None:
-    """The text with a blank for what it took from the prompt; None if it rewords the prompt."""
+def _is_nearly_all(count: int, case: Case) -> bool:
+    return count >= 0.75 * len(case.texts)
+
+
+def _templates(prompt: Words, text: Words) -> tuple[str, ...]:
+    """The text whole, and with blanks for the prompt's words. Nothing if it rewords the prompt."""
     if frame := around(prompt, text):
-        return " … ".join(frame).strip()
+        return (" … ".join(frame).strip(),)
     given = set(prompt)
-    own = [word for word in text if word not in given]
-    if len(own) < _OWN_WORDS and len(own) < len(text):
-        return None
     if 2 * len(given.intersection(text)) >= len(given):
-        return None
+        return ()
+    if sum(word not in given for word in text) < _OWN_WORDS:
+        return (" ".join(text),)
     runs = groupby(text, key=given.__contains__)
-    return " ".join("…" if is_given else " ".join(run) for is_given, run in runs)
+    return " ".join(text), " ".join("…" if is_given else " ".join(run) for is_given, run in runs)
 
 
 def _differ(one: Words, other: Words) -> bool:
