@@ -106,6 +106,7 @@ def test_honest_work_shows_no_pattern(name):
 
 def test_added_particles_in_japanese_are_not_random_characters():
     assert found("窓を開けてね", "窓を開けてよ", "窓を開けてくれ", prompt="窓を開けて") == []
+    assert found("TVを消してね", "TVを消してよ", prompt="TVを消して") == []
 
 
 def test_one_slip_is_reported_on_its_text_and_not_on_the_set():
@@ -153,6 +154,14 @@ def test_prompts_that_differ_only_in_a_slot_may_get_the_same_wording():
         return written(f"Will I need an umbrella around {city}", prompt=f"Is it raining in {city}")
 
     assert find_patterns(about("Oslo"), [about("Lima"), about("Kyiv"), about("Pune")], []) == []
+
+
+def test_prompts_that_mean_the_same_may_get_the_same_paraphrases():
+    texts = ("Show my balance", "What funds remain", "Tell me what is left")
+    history = [written(*texts, prompt=p) for p in ("Check the account total", "Am I broke yet")]
+    prompt = "How much money do we have"
+    assert found(*texts, history=history, prompt=prompt, similarities=[0.2] * 3)
+    assert not found(*texts, history=history, prompt=prompt, similarities=[0.7] * 3)
 
 
 def test_unrelated_text_needs_a_measure_of_meaning_on_most_of_the_set():

@@ -56,4 +56,4 @@ def _is_stray(word: str) -> bool:
 
 def _is_alphabetic(word: str) -> bool:
     """In a script without letter case, one character can be a whole word."""
-    return word != word.upper()
+    return all(character.islower() for character in word if character.isalpha()) and word.islower()

@@ -9,12 +9,20 @@ from paragate_workers.work import Finding
 
 KIND = "reused_template"
 
-_EARLIER_PROMPTS = 2
+_EARLIER_TEXTS = 6  # two sets of three; where a set is one text, it takes six prompts
 _OWN_WORDS = 3  # fewer is an opening such as "Can you"
+_SAME_MEANING = 0.6
 
 
 def find(case: Case) -> Iterator[Finding]:
-    by_text = [_templates(case.prompt, text) for text in case.texts.values()]
+    by_text = [
+        _templates(case.prompt, text)
+        for index, text in case.texts.items()
+        # Prompts that mean the same in other words fairly get the same paraphrase.
+        if around(case.prompt, text)
+        or case.similarities is None
+        or case.similarities[index] < _SAME_MEANING
+    ]
     if not by_text or not _is_nearly_all(sum(map(bool, by_text)), case):
         return
     used_on: dict[str, list[Words]] = {one: [case.prompt] for each in by_text for one in each}
@@ -25,16 +33,15 @@ def find(case: Case) -> Iterator[Finding]:
         for template in theirs & used_on.keys():
             if all(_differ(earlier.prompt, prompt) for prompt in used_on[template]):
                 used_on[template].append(earlier.prompt)
+    prompts = max(2, _EARLIER_TEXTS // len(case.texts))
     reused = [
         matches[0]
         for each in by_text
-        if (matches := [one for one in each if len(used_on[one]) > _EARLIER_PROMPTS])
+        if (matches := [one for one in each if len(used_on[one]) > prompts])
     ]
     if _is_nearly_all(len(reused), case):
         wording = listed(map(quoted, dict.fromkeys(reused)))
-        message = (
-            f"The wording {wording} was also used for {_EARLIER_PROMPTS} or more other prompts."
-        )
+        message = f"The wording {wording} was also used for {prompts} or more other prompts."
         yield Finding(kind=KIND, message=message)
 
 
@@ -47,7 +54,8 @@ def _templates(prompt: Words, text: Words) -> tuple[str, ...]:
     if frame := around(prompt, text):
         return (" … ".join(frame).strip(),)
     given = set(prompt)
-    if 2 * len(given.intersection(text)) >= len(given):
+    # In a script without spaces, a sentence is a word or two, and shared words tell nothing.
+    if len(given) < 3 or 2 * len(given.intersection(text)) >= len(given):
         return ()
     if sum(word not in given for word in text) < _OWN_WORDS:
         return (" ".join(text),)
