@@ -1,0 +1,154 @@
+"""The hints that answer every draft at once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from cachetools import LRUCache
+
+from paragate.checks.quick import meaning, messages
+from paragate.checks.quick.closeness import closeness_hint
+from paragate.checks.quick.meaning import Encoder, information
+from paragate.checks.quick.proofreader import Proofreader, shared_proofreader
+from paragate.checks.quick.slots import changed_into, enforced_slots, missing_slots
+from paragate.checks.quick.wording import Wording
+from paragate.checks.results import Hint
+from paragate_workers.text import words
+from paragate_workers.work import Prompt
+
+# One draft's share of the process. Texts past it get only the blocking rules until the next draft.
+_DRAFT_BUDGET = 10_000
+_LEAST_TEXT_COST = 500
+_SLOTS_LOCATED = 3
+_LOCATED_CHARACTERS = 500
+_CACHE_BYTES = 24 * 2**20  # each of the two, by a generous estimate
+
+
+class _Original:
+    """A prompt, with everything that can be worked out before a draft arrives."""
+
+    def __init__(self, prompt: Prompt, proofreader: Proofreader, encoder: Encoder) -> None:
+        self.wording = Wording.of(prompt)
+        self.normalised = " ".join(self.wording.words)
+        self.slots = enforced_slots(prompt)
+        self.english = proofreader.is_english(prompt)
+        self.distinct_words = frozenset(self.wording.words)
+        self.information = information(self.distinct_words, proofreader.lexicon)
+        self.characters = len(prompt.text) + sum(map(len, prompt.slots))
+        self._encoder = encoder
+
+    @cached_property
+    def vector(self) -> np.ndarray:
+        return self._encoder.encode(self.wording.words)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class _Checked:
+    normalised: str
+    hints: tuple[Hint, ...]
+    size: int
+
+
+class QuickHints:
+    """Not thread-safe: one belongs to one event loop."""
+
+    def __init__(self, proofreader: Proofreader, encoder: Encoder) -> None:
+        self._proofreader = proofreader
+        self._encoder = encoder
+        self._originals: LRUCache[Prompt, _Original] = LRUCache(
+            _CACHE_BYTES, lambda original: 4_000 + 200 * original.characters
+        )
+        self._checked: LRUCache[tuple[str, tuple[str, ...], str], _Checked] = LRUCache(
+            _CACHE_BYTES, lambda checked: checked.size
+        )
+
+    @classmethod
+    def load(cls, models_folder: Path | None = None) -> "QuickHints":
+        encoder = Encoder(models_folder)
+        return cls(shared_proofreader(), encoder)
+
+    def hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]:
+        """A list for each text of a set, with those that block first."""
+        budget = _DRAFT_BUDGET
+        first_with: dict[str, int] = {}
+        answer = []
+        for index, text in enumerate(texts):
+            key = (prompt.text, prompt.slots, text)
+            if (checked := self._checked.get(key)) is None:
+                checked = self._check(self._original(prompt), text, advise=budget > 0)
+                if budget > 0:
+                    self._checked[key] = checked
+                budget -= max(_LEAST_TEXT_COST, len(text))
+            first = first_with.setdefault(checked.normalised, index)
+            if first < index and checked.normalised:
+                answer.append([messages.repeats_sibling(first)])
+            else:
+                answer.append(list(checked.hints))
+        return answer
+
+    def _original(self, prompt: Prompt) -> _Original:
+        if (original := self._originals.get(prompt)) is None:
+            original = _Original(prompt, self._proofreader, self._encoder)
+            if self._originals.getsizeof(original) <= _CACHE_BYTES:
+                self._originals[prompt] = original
+        return original
+
+    def _check(self, original: _Original, text: str, advise: bool) -> _Checked:
+        folded = words(text)
+        normalised = " ".join(folded)
+        if not folded:
+            hints = [messages.EMPTY]
+        elif normalised == original.normalised:
+            hints, normalised = [messages.REPEATS_PROMPT], ""
+        else:
+            hints = list(_slot_hints(original, text, locate=advise))
+            if advise:
+                changed = [hint for hint in hints if hint.suggestions]
+                advice = self._advice(original, text, folded)
+                hints += [hint for hint in advice if not any(_overlap(hint, c) for c in changed)]
+        size = 500 * (1 + len(hints)) + 4 * (len(text) + len(normalised) + original.characters)
+        return _Checked(normalised=normalised, hints=tuple(hints), size=size)
+
+    def _advice(self, original: _Original, text: str, folded: list[str]) -> list[Hint]:
+        hints = []
+        if original.english:
+            reading = self._proofreader.read(text, folded, original.wording)
+            if reading.language.foreign:
+                return [messages.NOT_ENGLISH]
+            hints = [hint for slip in reading.slips if (hint := messages.about_slip(slip, text))]
+        if close := closeness_hint(folded, original.wording):
+            hints.append(close)
+        # A misspelt word misleads the encoder, so meaning waits until the spelling is mended.
+        warned = any(hint.severity == "warn" for hint in hints)
+        if original.english and not warned and (drift := self._drift(original, folded)):
+            hints.append(drift)
+        return hints
+
+    def _drift(self, original: _Original, folded: list[str]) -> Hint | None:
+        lexicon, distinct = self._proofreader.lexicon, set(folded)
+        shared = information(distinct & original.distinct_words, lexicon)
+        both = information(distinct, lexicon) * original.information
+        if shared >= meaning.SHARED_ENOUGH * both**0.5:
+            return None
+        cosine = float(self._encoder.encode(folded) @ original.vector)
+        if cosine < meaning.DRIFTED:
+            return messages.DRIFTED
+        return messages.MAY_HAVE_DRIFTED if cosine < meaning.MAY_HAVE_DRIFTED else None
+
+
+def _slot_hints(original: _Original, text: str, locate: bool) -> Iterator[Hint]:
+    for count, slot in enumerate(missing_slots(original.slots, text)):
+        place = None
+        if locate and count < _SLOTS_LOCATED and len(text) <= _LOCATED_CHARACTERS:
+            place = changed_into(slot, text, original.distinct_words)
+        yield (
+            messages.changed_slot(slot.value, *place)
+            if place
+            else messages.missing_slot(slot.value)
+        )
+
+
+def _overlap(first: Hint, second: Hint) -> bool:
+    return (first.start or 0) < (second.end or 0) and (second.start or 0) < (first.end or 0)

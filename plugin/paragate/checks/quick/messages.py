@@ -1,0 +1,73 @@
+"""What the worker is told. A hint helps: it never shows a score or suggests bad faith."""
+
+from paragate.checks.quick.spelling import SURE, Slip
+from paragate.checks.results import Hint
+
+_QUOTED_CHARACTERS = 60
+_WORTH_A_MENTION = 0.0
+
+EMPTY = Hint(kind="empty", severity="block", message="Write a paraphrase here.")
+REPEATS_PROMPT = Hint(
+    kind="repeat",
+    severity="block",
+    message="This is the same as the original. Say it in other words.",
+)
+NOT_ENGLISH = Hint(
+    kind="language",
+    severity="warn",
+    message="This does not look like English. Please write in the language of the original.",
+)
+DRIFTED = Hint(
+    kind="meaning",
+    severity="warn",
+    message="This seems to mean something else. Check that it says what the original says.",
+)
+MAY_HAVE_DRIFTED = Hint(
+    kind="meaning",
+    severity="info",
+    message="Check that this still says everything that the original says.",
+)
+
+
+def quoted(text: str) -> str:
+    return f"“{text}”" if len(text) <= _QUOTED_CHARACTERS else f"“{text[:_QUOTED_CHARACTERS]}…”"
+
+
+def repeats_sibling(index: int) -> Hint:
+    message = f"This is the same as your paraphrase {index + 1}. Try another way to say it."
+    return Hint(kind="repeat", severity="block", message=message)
+
+
+def missing_slot(value: str) -> Hint:
+    message = f"Keep {quoted(value)} in your paraphrase."
+    return Hint(kind="missing_slot", severity="block", message=message)
+
+
+def changed_slot(value: str, start: int, end: int) -> Hint:
+    return Hint(
+        kind="missing_slot",
+        severity="block",
+        message=f"Write {quoted(value)} exactly as in the original.",
+        start=start,
+        end=end,
+        suggestions=(value,),
+    )
+
+
+def about_slip(slip: Slip, text: str) -> Hint | None:
+    typed = quoted(text[slip.start : slip.end])
+    if slip.cause == "mashed":
+        message = f"{typed} does not look like a word. Please check it."
+        return Hint(
+            kind="gibberish", severity="warn", message=message, start=slip.start, end=slip.end
+        )
+    if slip.evidence < _WORTH_A_MENTION:
+        return None
+    return Hint(
+        kind="misspelling",
+        severity="warn" if slip.evidence >= SURE else "info",
+        message=f"Check the spelling of {typed}. Did you mean {quoted(slip.suggestions[0])}?",
+        start=slip.start,
+        end=slip.end,
+        suggestions=slip.suggestions,
+    )

@@ -1,0 +1,140 @@
+"""Read one text for its language, mashed keys and slips. Hints and assessment share this."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import pairwise
+
+from paragate.checks.quick.gibberish import MASHED, LetterModel
+from paragate.checks.quick.language import LanguageEvidence, Languages, other_script_share
+from paragate.checks.quick.lexicon import Lexicon
+from paragate.checks.quick.real_words import swapped_words
+from paragate.checks.quick.spelling import SURE, Slip, Speller
+from paragate.checks.quick.suggestions import LONGEST_WORD
+from paragate.checks.quick.tokens import Token, tokens
+from paragate.checks.quick.wording import Wording
+from paragate_workers.text import words
+from paragate_workers.work import Prompt
+
+_UNKNOWN_WORDS_READ = 8
+_LANGUAGE_WORDS_READ = 40
+_FUNCTION_WORD_ZIPF = 5.8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    language: LanguageEvidence = field(default_factory=LanguageEvidence)
+    slips: tuple[Slip, ...] = ()  # every doubtful word, however weak the evidence
+
+
+_CLEAN = Reading()
+
+
+class Proofreader:
+    def __init__(self) -> None:
+        self.lexicon = Lexicon()
+        self.letters = LetterModel(self.lexicon)
+        self.languages = Languages(self.lexicon)
+        self.speller = Speller(self.lexicon, self.languages)
+
+    def is_english(self, prompt: Prompt) -> bool:
+        slots = Wording.of(Prompt(text="", slots=prompt.slots))
+        return not self._language(words(prompt.text), tokens(prompt.text), slots).foreign
+
+    def read(self, text: str, folded: Sequence[str], wording: Wording) -> Reading:
+        """`folded` is `words(text)`, which the caller has at hand."""
+        new_words = set(folded) - wording.vocabulary
+        if new_words <= self.lexicon.common and not self._echoes_prompt(folded, wording):
+            return _CLEAN
+        written = tokens(text)
+        unknown = [token for token in written if self._is_unknown(token.key, wording)]
+        language = self._language(folded, written, wording, doubted=bool(unknown))
+        if language.foreign:
+            return Reading(language=language)
+        slips = [self._slip(token, wording) for token in unknown[:_UNKNOWN_WORDS_READ]]
+        slips += self._prompt_slips(text, written, wording)
+        return Reading(language=language, slips=tuple(sorted(slips, key=lambda s: s.start)))
+
+    def _is_unknown(self, word: str, wording: Wording) -> bool:
+        if word in wording.vocabulary or len(word) < 2 or self.lexicon.knows(word):
+            return False
+        return word.removesuffix("s") not in wording.vocabulary
+
+    def _language(
+        self, folded: Sequence[str], written: list[Token], wording: Wording, doubted: bool = True
+    ) -> LanguageEvidence:
+        script = other_script_share([word for word in folded if word not in wording.vocabulary])
+        if script > 0 and other_script_share(folded) >= 0.2 and script >= 0.5:
+            return LanguageEvidence(foreign=True, other_script=script)
+        if not doubted:
+            return _CLEAN.language
+        # Names and the prompt's subject matter are kept in any language, so they tell nothing.
+        telling = [
+            token.key
+            for token in written[:_LANGUAGE_WORDS_READ]
+            if not token.is_name
+            and len(token.key) <= LONGEST_WORD
+            and (token.key not in wording.vocabulary or self._is_function_word(token.key))
+            and not self._is_mashed(token.key)
+        ]
+        return replace(self.languages.judge(telling), other_script=script)
+
+    def _is_function_word(self, word: str) -> bool:
+        return self.lexicon.zipf(word) >= _FUNCTION_WORD_ZIPF
+
+    def _is_mashed(self, word: str) -> bool:
+        if len(word) < 3 or self.lexicon.zipf(word) > 2.5 or not word.isascii():
+            return False
+        if len(word) > LONGEST_WORD:
+            return not self.lexicon.knows(word)
+        # A short string is odd by chance, and is often an abbreviation.
+        needed = MASHED + 0.7 * max(0, 6 - len(word))
+        return self.letters.mashing(word) >= needed and not self.languages.zipfs(word)
+
+    def _slip(self, token: Token, wording: Wording) -> Slip:
+        if not token.key.isascii():  # a loan word or a name, beyond this dictionary
+            return Slip(cause="unknown", start=token.start, end=token.end)
+        slip = self.speller.slip(token, wording)
+        if slip.evidence < SURE and not token.is_name and self._is_mashed(token.key):
+            return Slip(cause="mashed", start=token.start, end=token.end)
+        return slip
+
+    def _echoes_prompt(self, folded: Sequence[str], wording: Wording) -> bool:
+        return any(swapped_words(folded, wording, self.lexicon)) or any(
+            left + right in wording.vocabulary for left, right in pairwise(folded)
+        )
+
+    def _prompt_slips(self, text: str, written: list[Token], wording: Wording) -> Iterator[Slip]:
+        folded = [token.key for token in written]
+        for index, meant, neighbours in swapped_words(folded, wording, self.lexicon):
+            token = written[index]
+            # Two function words a letter apart, such as "the" and "she", are a choice of words.
+            chosen = self._is_function_word(token.key) and self._is_function_word(meant)
+            if not chosen and "-" not in text[max(0, token.start - 1) : token.end + 1]:
+                yield Slip(
+                    cause="real_word",
+                    start=token.start,
+                    end=token.end,
+                    suggestions=(self.speller.written_like(token.text, meant, wording),),
+                    evidence=neighbours - 1.0,
+                )
+        for left, right in pairwise(written):
+            meant = left.key + right.key
+            if (
+                meant in wording.vocabulary
+                and text[left.end : right.start] == " "
+                and wording.vocabulary.isdisjoint((left.key, right.key))
+            ):
+                yield Slip(
+                    cause="split",
+                    start=left.start,
+                    end=right.end,
+                    suggestions=(self.speller.written_like(left.text, meant, wording),),
+                    evidence=0.0,
+                )
+
+
+@cache
+def shared_proofreader() -> Proofreader:
+    """One for the process: it takes a second to build and never changes."""
+    return Proofreader()

@@ -1,0 +1,38 @@
+"""A prompt's words, arranged once for all the texts that are compared with it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from paragate.checks.quick.tokens import tokens
+from paragate_workers.text import words
+from paragate_workers.work import Prompt
+
+EDGE = ""  # the neighbour of a text's first and last word
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wording:
+    words: tuple[str, ...]
+    vocabulary: frozenset[str]  # with the slots' words, and the stems of possessives
+    slot_words: frozenset[str]
+    names: dict[str, str]  # folded word to the way the prompt writes it
+    after: dict[str, set[str]]
+    before: dict[str, set[str]]
+
+    @classmethod
+    def of(cls, prompt: Prompt) -> "Wording":
+        folded = words(prompt.text)
+        written = tokens(prompt.text)
+        slot_words = frozenset(words(" ".join(prompt.slots)))
+        after, before = defaultdict(set), defaultdict(set)
+        for left, right in zip([EDGE, *folded], [*folded, EDGE], strict=True):
+            after[left].add(right)
+            before[right].add(left)
+        return cls(
+            words=tuple(folded),
+            vocabulary=slot_words.union(folded, (token.key for token in written)),
+            slot_words=slot_words,
+            names={token.key: token.text for token in written if token.is_name},
+            after=dict(after),
+            before=dict(before),
+        )
