@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-import regex
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -19,7 +19,6 @@ from paragate_workers.text import words
 from paragate_workers.work import Finding, WrittenSet
 
 _WORDS_READ = 60
-_GLUED = regex.compile(r"\p{Ll}{2}[\d#]|\d\p{Ll}{4}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +56,6 @@ def proofread_set(written: WrittenSet) -> list[Proofread]:
             **_slip_features(reader, text, reading.slips, wording, sibling_words),
             **_word_features(reader, new_words[index], folded[index], wording, sibling_words),
             **_language_features(reading, translated),
-            "glued_digit": len(_GLUED.findall(text)) > len(_GLUED.findall(written.prompt.text)),
             "missing_slots": len(missing) / max(1, len(slots)),
         }
         findings = _findings(text, index, reading, translated) + [
@@ -129,9 +127,28 @@ def _word_features(
             default=0,
         )
 
+    def commoner(word: str) -> float:
+        corrections = reader.speller.corrections(word)
+        best = max((c for w, c in corrections.items() if is_slip_for(word, w)), default=0)
+        return best - lexicon.zipf(word)
+
+    def compound(pair: tuple[str, str]) -> float:
+        """How much commoner two words are as one than they would be side by side by chance."""
+        joined = "".join(pair)
+        if (
+            min(map(len, pair)) < 2
+            or not lexicon.in_dictionary(joined)
+            or set(pair) <= wording.vocabulary
+        ):
+            return HOPELESS
+        return lexicon.zipf(joined) - (sum(map(lexicon.zipf, pair)) - 9)
+
+    rare = [word for word in known if lexicon.zipf(word) < (4.7 if len(word) < 4 else 3.7)]
     return {
         "near_prompt_word": gain(set(wording.vocabulary)),
         "near_sibling_word": gain(siblings),
+        "near_common_word": max(map(commoner, rare), default=HOPELESS),
+        "split_compound": max(map(compound, pairwise(folded[:_WORDS_READ])), default=HOPELESS),
         "rarest_new_word": min(map(lexicon.zipf, new), default=8),
         "rarest_short_word": min((lexicon.zipf(w) for w in new if len(w) < 4), default=8),
         "unlisted_words": sum(not lexicon.in_dictionary(word) for word in new),

@@ -38,6 +38,7 @@ _BRITISH = [
 ]
 # A British spelling is about as common as the American one; a slip is far rarer.
 _BRITISH_GAP = 1.3
+_DRAWN_OUT = re.compile(r"([aeiouy])\1{3,}")
 
 
 def zipf_bands(language: str, size: str) -> Iterator[tuple[float, list[str]]]:
@@ -83,13 +84,29 @@ class Lexicon:
 
     def knows(self, word: str) -> bool:
         """Whether a word, as `words` folds it, is surely spelt right."""
-        return word in self.common or word in self._dictionary or self._is_british(word)
+        if word in self.common or word in self._dictionary:
+            return True
+        return self._is_british(word) or self._is_spoken(word)
 
     def _is_british(self, word: str) -> bool:
         if not (zipf := self.zipf(word)):
             return False
-        americans = (pattern.sub(american, word) for pattern, american in _BRITISH)
         return any(
             american in self._dictionary and self.zipf(american) - zipf < _BRITISH_GAP
-            for american in americans
+            for american in americanised(word)
         )
+
+    def _is_spoken(self, word: str) -> bool:
+        """Written as it is said: "waitin", or "soooo"."""
+        if word.endswith("in"):
+            return self.zipf(word) > 2.3 and f"{word}g" in self.common
+        return any(len(plain) > 1 and plain in self.common for plain in _undrawn(word))
+
+
+def americanised(word: str) -> set[str]:
+    return {pattern.sub(american, word) for pattern, american in _BRITISH} - {word}
+
+
+def _undrawn(word: str) -> tuple[str, ...]:
+    drawn_out = _DRAWN_OUT.search(word)
+    return (_DRAWN_OUT.sub(r"\1", word), _DRAWN_OUT.sub(r"\1\1", word)) if drawn_out else ()

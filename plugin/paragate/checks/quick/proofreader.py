@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from paragate.checks.quick.gibberish import MASHED, LetterModel
+import regex
+
+from paragate.checks.quick.gibberish import MASHED, LetterModel, neighbour_share
 from paragate.checks.quick.language import LanguageEvidence, Languages, other_script_share
 from paragate.checks.quick.lexicon import Lexicon
 from paragate.checks.quick.real_words import swapped_words
@@ -19,6 +21,8 @@ from paragate_workers.work import Prompt
 _UNKNOWN_WORDS_READ = 8
 _LANGUAGE_WORDS_READ = 40
 _FUNCTION_WORD_ZIPF = 5.8
+_WITH_DIGITS = regex.compile(r"(?<!\S)(?=[A-Za-z]*+\d)(\d*+[A-Za-z]++[A-Za-z\d]*+)[.,?!]*+(?!\S)")
+_LETTERS_OR_DIGITS = regex.compile(r"\d+|\D+")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,13 +56,14 @@ class Proofreader:
         if language.foreign:
             return Reading(language=language)
         slips = [self._slip(token, wording) for token in unknown[:_UNKNOWN_WORDS_READ]]
+        slips += islice(self._slips_with_digits(text, wording), _UNKNOWN_WORDS_READ)
         slips += self._prompt_slips(text, written, wording)
         return Reading(language=language, slips=tuple(sorted(slips, key=lambda s: s.start)))
 
     def _is_unknown(self, word: str, wording: Wording) -> bool:
         if word in wording.vocabulary or len(word) < 2 or self.lexicon.knows(word):
             return False
-        return word.removesuffix("s") not in wording.vocabulary
+        return wording.vocabulary.isdisjoint((word.removesuffix("s"), f"{word}s"))
 
     def _language(
         self, folded: Sequence[str], written: list[Token], wording: Wording, doubted: bool = True
@@ -88,8 +93,9 @@ class Proofreader:
         if len(word) > LONGEST_WORD:
             return not self.lexicon.knows(word)
         # A short string is odd by chance, and is often an abbreviation.
-        needed = MASHED + 0.7 * max(0, 6 - len(word))
-        return self.letters.mashing(word) >= needed and not self.languages.zipfs(word)
+        if len(word) < 6 and neighbour_share(word) < 0.6:
+            return False
+        return self.letters.mashing(word) >= MASHED and not self.languages.zipfs(word)
 
     def _slip(self, token: Token, wording: Wording) -> Slip:
         if not token.key.isascii():  # a loan word or a name, beyond this dictionary
@@ -98,6 +104,25 @@ class Proofreader:
         if slip.evidence < SURE and not token.is_name and self._is_mashed(token.key):
             return Slip(cause="mashed", start=token.start, end=token.end)
         return slip
+
+    def _slips_with_digits(self, text: str, wording: Wording) -> Iterator[Slip]:
+        """Most words with digits are codes, but "for2" lost a space and "7sdfsdfg" is mashed."""
+        for match in _WITH_DIGITS.finditer(text):
+            start, end = match.span(1)
+            if (word := match[1].lower()) in wording.vocabulary:
+                continue
+            parts = _LETTERS_OR_DIGITS.findall(word)
+            if word[0].isalpha() and all(
+                part in wording.vocabulary if part.isdigit() else self._is_everyday(part)
+                for part in parts
+            ):
+                spaced = " ".join(_LETTERS_OR_DIGITS.findall(match[1]))
+                yield Slip(cause="unknown", start=start, end=end, suggestions=(spaced,), evidence=2)
+            elif any(len(part) > 6 and part.isalpha() and self._is_mashed(part) for part in parts):
+                yield Slip(cause="mashed", start=start, end=end)
+
+    def _is_everyday(self, word: str) -> bool:
+        return len(word) > 1 and self.lexicon.zipf(word) >= (5.3 if len(word) > 2 else 6.3)
 
     def _echoes_prompt(self, folded: Sequence[str], wording: Wording) -> bool:
         return any(swapped_words(folded, wording, self.lexicon)) or any(
@@ -110,13 +135,16 @@ class Proofreader:
             token = written[index]
             # Two function words a letter apart, such as "the" and "she", are a choice of words.
             chosen = self._is_function_word(token.key) and self._is_function_word(meant)
-            if not chosen and "-" not in text[max(0, token.start - 1) : token.end + 1]:
+            hyphenated = "-" in text[max(0, token.start - 1) : token.end + 1]
+            if self.lexicon.knows(token.key) and not (chosen or hyphenated):
+                rarer = self.lexicon.zipf(token.key) < self.lexicon.zipf(meant)
                 yield Slip(
                     cause="real_word",
                     start=token.start,
                     end=token.end,
                     suggestions=(self.speller.written_like(token.text, meant, wording),),
-                    evidence=neighbours - 1.0,
+                    # Never sure: the worker may have meant the other word.
+                    evidence=min(0.0, neighbours + rarer - 2.0),
                 )
         for left, right in pairwise(written):
             meant = left.key + right.key

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz.distance import OSA
 
 from paragate.checks.quick.keyboard import are_neighbours
-from paragate.checks.quick.lexicon import Lexicon
+from paragate.checks.quick.lexicon import Lexicon, americanised
 from paragate.checks.quick.wording import EDGE, Wording
 
 _ENDINGS = ("s", "d", "r", "n")
@@ -21,11 +21,15 @@ def is_slip_for(word: str, meant: str) -> bool:
         inflected = longer[:-1] == shorter and longer.endswith(_ENDINGS)
     else:
         changed = [pair for pair in zip(word, meant, strict=True) if pair[0] != pair[1]]
-        # A far key is no slip of the finger: "lake" for "cake" is another word.
-        if len(changed) == 1 and not (are_neighbours(*changed[0]) or set(changed[0]) <= _VOWELS):
+        # A far key is no slip of the finger, and a new first letter is a new word: "past", "last".
+        if len(changed) == 1 and (
+            word[0] != meant[0] or not (are_neighbours(*changed[0]) or set(changed[0]) <= _VOWELS)
+        ):
             return False
         inflected = word[:-1] == meant[:-1] and {word[-1], meant[-1]} <= {*_ENDINGS, "t"}
-    return not inflected and word.isalpha() and meant.isalpha()
+    if inflected or not (word + meant).isalpha():
+        return False
+    return meant not in americanised(word) and word not in americanised(meant)
 
 
 def swapped_words(
@@ -39,6 +43,6 @@ def swapped_words(
         from_left = wording.after.get(padded[index], ())
         from_right = wording.before.get(padded[index + 2], ())
         for meant in sorted({*from_left, *from_right}):
-            if is_slip_for(word, meant) and meant not in folded and lexicon.knows(word):
+            if is_slip_for(word, meant) and meant not in folded and lexicon.knows(meant):
                 yield index, meant, (meant in from_left) + (meant in from_right)
                 break

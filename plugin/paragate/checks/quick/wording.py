@@ -1,5 +1,6 @@
 """A prompt's words, arranged once for all the texts that are compared with it."""
 
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -10,10 +11,14 @@ from paragate_workers.work import Prompt
 EDGE = ""  # the neighbour of a text's first and last word
 
 
+def _unaccented(word: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Wording:
     words: tuple[str, ...]
-    vocabulary: frozenset[str]  # with the slots' words, and the stems of possessives
+    vocabulary: frozenset[str]  # also the slots' words, and each word without "'s" or accents
     slot_words: frozenset[str]
     names: dict[str, str]  # folded word to the way the prompt writes it
     after: dict[str, set[str]]
@@ -23,6 +28,7 @@ class Wording:
     def of(cls, prompt: Prompt) -> "Wording":
         folded = words(prompt.text)
         written = tokens(prompt.text)
+        stems = [token.key for token in written]
         slot_words = frozenset(words(" ".join(prompt.slots)))
         after, before = defaultdict(set), defaultdict(set)
         for left, right in zip([EDGE, *folded], [*folded, EDGE], strict=True):
@@ -30,7 +36,7 @@ class Wording:
             before[right].add(left)
         return cls(
             words=tuple(folded),
-            vocabulary=slot_words.union(folded, (token.key for token in written)),
+            vocabulary=slot_words.union(folded, stems, map(_unaccented, stems)),
             slot_words=slot_words,
             names={token.key: token.text for token in written if token.is_name},
             after=dict(after),
