@@ -56,9 +56,11 @@ class Lexicon:
             for word in band:
                 self._zipf.setdefault(word.replace("'", ""), zipf)
         spellings = SpellChecker().word_frequency.dictionary
-        self._dictionary = {word.replace("'", "") for word in spellings} - _COMMON_SLIPS
+        self._dictionary = {word.replace("'", "") for word in spellings}
+        self._dictionary -= _COMMON_SLIPS
+        self._zipf.update(dict.fromkeys(_COMMON_SLIPS, 0.0))
         frequent = {word for word, zipf in self._zipf.items() if zipf >= _COMMON_ZIPF}
-        self.common = frozenset(frequent - _COMMON_SLIPS | _INFORMAL)
+        self.common = frozenset(frequent | _INFORMAL)
         self._with_apostrophe = {
             folded: word
             for word in spellings
@@ -67,7 +69,7 @@ class Lexicon:
         }
         self.suggestible = sorted(
             word
-            for word in frequent - _COMMON_SLIPS | spellings.keys()
+            for word in frequent | spellings.keys()
             if word.isascii() and word.isalpha() and not _NEVER_SUGGESTED.search(word)
             if self.zipf(word) >= (_SUGGESTED_ZIPF if word in spellings else _COMMON_ZIPF + 0.3)
         )

@@ -55,6 +55,8 @@ class Proofreader:
         language = self._language(folded, written, wording, doubted=bool(unknown))
         if language.foreign:
             return Reading(language=language)
+        if unknown and _opens_with_full_name(written, wording) and unknown[0] is written[0]:
+            unknown[0] = unknown[0]._replace(is_name=True)
         slips = [self._slip(token, wording) for token in unknown[:_UNKNOWN_WORDS_READ]]
         slips += islice(self._slips_with_digits(text, wording), _UNKNOWN_WORDS_READ)
         slips += self._prompt_slips(text, written, wording)
@@ -118,6 +120,13 @@ class Proofreader:
             ):
                 spaced = " ".join(_LETTERS_OR_DIGITS.findall(match[1]))
                 yield Slip(cause="unknown", start=start, end=end, suggestions=(spaced,), evidence=2)
+            elif (
+                len(parts) == 3
+                and (meant := parts[0] + parts[2]) in wording.vocabulary
+                and meant.isalpha()
+            ):
+                mended = self.speller.written_like(match[1], meant, wording)
+                yield Slip(cause="unknown", start=start, end=end, suggestions=(mended,), evidence=2)
             elif any(len(part) > 6 and part.isalpha() and self._is_mashed(part) for part in parts):
                 yield Slip(cause="mashed", start=start, end=end)
 
@@ -160,6 +169,15 @@ class Proofreader:
                     suggestions=(self.speller.written_like(left.text, meant, wording),),
                     evidence=0.0,
                 )
+
+
+def _opens_with_full_name(written: list[Token], wording: Wording) -> bool:
+    """The first word's capital tells nothing, unless a surname follows it."""
+    if len(written) < 2 or not written[0].text.istitle():
+        return False
+    return (
+        written[1].is_name and len(written[1].key) > 2 and written[1].key not in wording.vocabulary
+    )
 
 
 @cache

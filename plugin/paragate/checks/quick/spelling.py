@@ -42,7 +42,13 @@ class Speller:
         if len(word) > LONGEST_WORD:
             return Slip(cause="unknown", start=token.start, end=token.end)
         # A name is corrected only to one of the prompt's words: no dictionary holds every name.
-        chances = {} if token.is_name else self.corrections(word) | self._splits(word, wording)
+        chances = self._splits(word, wording)
+        if token.is_name:
+            chances = {
+                pair: chance for pair, chance in chances.items() if pair.split()[1] in wording.names
+            }
+        else:
+            chances |= self.corrections(word)
         edits = 1 if len(word) < 7 else 2
         for meant, distance, _ in process.extract(
             word, wording.words, scorer=OSA.distance, score_cutoff=edits
@@ -65,7 +71,8 @@ class Speller:
         )
 
     def written_like(self, typed: str, meant: str, wording: Wording) -> str:
-        spelling = wording.names.get(meant) or self._lexicon.spelling(meant)
+        parts = (wording.names.get(part) or self._lexicon.spelling(part) for part in meant.split())
+        spelling = " ".join(parts)
         if len(typed) > 1 and typed.isupper():
             return spelling.upper()
         return spelling[0].upper() + spelling[1:] if typed[0].isupper() else spelling
