@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 from cachetools import LRUCache
 
-from paragate.checks.quick import meaning, messages
+from paragate.checks.quick import messages
 from paragate.checks.quick.closeness import closeness_hint
-from paragate.checks.quick.meaning import Encoder, information
+from paragate.checks.quick.meaning import Encoder, Meaning
 from paragate.checks.quick.proofreader import Proofreader, shared_proofreader
 from paragate.checks.quick.slots import changed_into, enforced_slots, missing_slots
 from paragate.checks.quick.wording import Wording
@@ -34,14 +32,8 @@ class _Original:
         self.normalised = " ".join(self.wording.words)
         self.slots = enforced_slots(prompt)
         self.english = proofreader.is_english(prompt)
-        self.distinct_words = frozenset(self.wording.words)
-        self.information = information(self.distinct_words, proofreader.lexicon)
+        self.meaning = Meaning(self.wording, proofreader.lexicon, encoder)
         self.characters = len(prompt.text) + sum(map(len, prompt.slots))
-        self._encoder = encoder
-
-    @cached_property
-    def vector(self) -> np.ndarray:
-        return self._encoder.encode(self.wording.words)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -122,27 +114,16 @@ class QuickHints:
             hints.append(close)
         # A misspelt word misleads the encoder, so meaning waits until the spelling is mended.
         warned = any(hint.severity == "warn" for hint in hints)
-        if original.english and not warned and (drift := self._drift(original, folded)):
-            hints.append(drift)
+        if original.english and not warned and (drift := original.meaning.drift(folded)):
+            hints.append(messages.DRIFTED if drift == "warn" else messages.MAY_HAVE_DRIFTED)
         return hints
-
-    def _drift(self, original: _Original, folded: list[str]) -> Hint | None:
-        lexicon, distinct = self._proofreader.lexicon, set(folded)
-        shared = information(distinct & original.distinct_words, lexicon)
-        both = information(distinct, lexicon) * original.information
-        if shared >= meaning.SHARED_ENOUGH * both**0.5:
-            return None
-        cosine = float(self._encoder.encode(folded) @ original.vector)
-        if cosine < meaning.DRIFTED:
-            return messages.DRIFTED
-        return messages.MAY_HAVE_DRIFTED if cosine < meaning.MAY_HAVE_DRIFTED else None
 
 
 def _slot_hints(original: _Original, text: str, locate: bool) -> Iterator[Hint]:
     for count, slot in enumerate(missing_slots(original.slots, text)):
         place = None
         if locate and count < _SLOTS_LOCATED and len(text) <= _LOCATED_CHARACTERS:
-            place = changed_into(slot, text, original.distinct_words)
+            place = changed_into(slot, text, original.wording.vocabulary)
         yield (
             messages.changed_slot(slot.value, *place)
             if place
