@@ -1,5 +1,7 @@
 """Every error that Paragate raises on purpose. The message names the cause for the user."""
 
+from pydantic import ValidationError
+
 
 class ParagateError(Exception):
     status = 500
@@ -58,3 +60,13 @@ class UnavailableError(ParagateError):
 
     status = 503
     code = "unavailable"
+
+
+def explain(error: ValidationError) -> str:
+    """The first few faults, each with its place. The input is not echoed: it may be huge."""
+    faults = []
+    for fault in error.errors(include_url=False, include_input=False)[:5]:
+        place = ".".join(str(part)[:80] for part in fault["loc"])
+        message = fault["msg"].removeprefix("Value error, ")
+        faults.append(f"{place}: {message}" if place else message)
+    return "; ".join(faults)

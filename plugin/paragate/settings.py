@@ -13,6 +13,14 @@ class Settings(BaseSettings):
     port: int = Field(default=8080, ge=0, le=65535)
     database: str = "sqlite:///paragate.db"
     processes: int = Field(default=1, ge=1)
-    public_url: str | None = Field(default=None, pattern=r"^https?://[^/\s]+")
+    public_url: str | None = Field(default=None, pattern=r"^https?://[^/\s]+/?$")
     api_key: SecretStr | None = None
     models_folder: Path | None = None
+    session_seconds: int = Field(default=7 * 86_400, ge=1, le=365 * 86_400)
+    prolific_token: SecretStr | None = None
+    prolific_url: str = "https://api.prolific.com/api/v1/"
+
+    @property
+    def base_url(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return (self.public_url or f"http://{host}:{self.port}").rstrip("/")

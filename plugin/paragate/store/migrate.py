@@ -1,0 +1,25 @@
+"""Bring a database to the current schema."""
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy.orm import Session
+
+from paragate.errors import ConflictError
+from paragate.store.database import Database
+
+
+async def migrate(database: Database) -> None:
+    """Runs under the write lock, so servers that start together migrate once."""
+    async with database.write() as session:
+        await session.run_sync(_upgrade)
+
+
+def _upgrade(session: Session) -> None:
+    config = Config(attributes={"connection": session.connection()})
+    config.set_main_option("script_location", "paragate_migrations:.")
+    try:
+        command.upgrade(config, "head")
+    except CommandError as error:
+        message = f"This database belongs to a newer Paragate or to another program: {error}"
+        raise ConflictError(message) from error
