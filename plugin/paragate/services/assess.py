@@ -1,0 +1,195 @@
+"""Lease submitted work to the assess job, and store what the models found."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, Select, select, tuple_, update
+from sqlalchemy.orm import InstrumentedAttribute
+
+from paragate.checks.context import HISTORY_SETS, PEER_SETS
+from paragate.checks.results import EarlierSet, SetAssessment
+from paragate.services.alerts import clear_alert, raise_alert
+from paragate.services.backend import Backend, Transaction
+from paragate.services.blame import recheck_prompt
+from paragate.services.model_client import AssessCall
+from paragate.services.options import options_of
+from paragate.services.standing import rerate
+from paragate.store.evidence import NEWEST_FIRST, evidence_of_submission
+from paragate.store.tables import Project, ProjectPrompt, StoredSet, Submission, Worker
+from paragate_workers.policy import decide
+from paragate_workers.reputation import reputation_of
+from paragate_workers.work import Prompt, WrittenSet
+
+LEASE = timedelta(seconds=45)
+ATTEMPTS_BEFORE_ALERT = 3
+_RETRY_FAILED_AFTER = timedelta(hours=1)
+_BATCH_SETS = 16  # deep hints wait for a batch, so it stays short
+_FAILED = "The models fail on this submission, so it stays pending. A reviewer can decide it."
+
+_SETS = (
+    select(StoredSet, ProjectPrompt.text, Submission.worker_id)
+    .join(ProjectPrompt)
+    .join(Submission, Submission.id == StoredSet.submission_id)
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Batch:
+    workers: dict[int, int | None]  # by submission id, as verified when it was leased
+    set_ids: list[int]
+    call: AssessCall
+
+
+async def has_unassessed(backend: Backend) -> bool:
+    async with backend.read() as tx:
+        return await tx.db.scalar(_waiting(tx).limit(1)) is not None
+
+
+async def lease_batch(backend: Backend) -> Batch | None:
+    async with backend.write() as tx:
+        leased: list[Submission] = []
+        sets: list[tuple[StoredSet, str, int | None]] = []
+        for submission in (await tx.db.scalars(_waiting(tx).limit(_BATCH_SETS))).all():
+            own = _SETS.where(StoredSet.submission_id == submission.id).order_by(StoredSet.id)
+            rows = [(stored, text, worker) for stored, text, worker in await tx.db.execute(own)]
+            if leased and not _share_context(leased[-1], sets[-1][0], submission, rows[0][0]):
+                break
+            leased.append(submission)
+            sets += rows
+            if len(sets) >= _BATCH_SETS:
+                break
+        for submission in leased:
+            submission.assess_at = tx.now + LEASE
+            submission.assess_attempts += 1
+    if not leased:
+        return None
+    async with backend.read() as tx:
+        earlier = await _earlier(tx, sets)
+    return Batch(
+        workers={submission.id: submission.worker_id for submission in leased},
+        set_ids=[stored.id for stored, _, _ in sets],
+        call=AssessCall(sets=[_written(*row) for row in sets], earlier=earlier),
+    )
+
+
+async def extend_lease(backend: Backend, batch: Batch) -> None:
+    async with backend.write() as tx:
+        leased = (Submission.id.in_(batch.workers), Submission.assess_at.is_not(None))
+        await tx.db.execute(update(Submission).where(*leased).values(assess_at=tx.now + LEASE))
+
+
+async def store_failure(backend: Backend, batch: Batch) -> None:
+    async with backend.write() as tx:
+        for submission in await _still_leased(tx, batch):
+            submission.assess_at = tx.now
+            if submission.assess_attempts >= ATTEMPTS_BEFORE_ALERT:
+                submission.assess_at += _RETRY_FAILED_AFTER
+                await raise_alert(tx, submission.project_id, "not_assessed", _FAILED, submission)
+
+
+async def store_assessments(
+    backend: Backend, batch: Batch, assessments: Sequence[SetAssessment]
+) -> None:
+    """Findings, model version and reputation commit together."""
+    results = dict(zip(batch.set_ids, assessments, strict=True))
+    async with backend.write() as tx:
+        submissions = {one.id: one for one in await _still_leased(tx, batch)}
+        sets = (await tx.db.scalars(select(StoredSet).where(StoredSet.id.in_(results)))).all()
+        sets = [stored for stored in sets if stored.submission_id in submissions]
+        for stored in sets:
+            _store(stored, results[stored.id], submissions[stored.submission_id].worker_id)
+        for submission in submissions.values():
+            await _mark_assessed(tx, submission)
+        for worker_id in {stored.worker_id for stored in sets if stored.worker_id}:
+            await rerate(tx, await tx.db.get_one(Worker, worker_id))
+        for prompt_id in {stored.prompt_id for stored in sets if stored.worker_id}:
+            await recheck_prompt(tx, await tx.db.get_one(ProjectPrompt, prompt_id))
+
+
+def _waiting(tx: Transaction) -> Select[Submission]:
+    due = select(Submission).where(Submission.assess_at <= tx.now)
+    return due.order_by(Submission.submitted_at, Submission.id)
+
+
+def _share_context(
+    previous: Submission, last: StoredSet, following: Submission, first: StoredSet
+) -> bool:
+    """A batch is an unbroken run of one project's sets. A retry goes alone: it may be the cause."""
+    return (
+        previous.project_id == following.project_id
+        and first.id == last.id + 1
+        and previous.assess_attempts == following.assess_attempts == 0
+    )
+
+
+async def _earlier(
+    tx: Transaction, sets: Sequence[tuple[StoredSet, str, int | None]]
+) -> list[EarlierSet]:
+    first = sets[0][0]
+    before: ColumnElement[bool] = tuple_(StoredSet.submitted_at, StoredSet.id) < (
+        first.submitted_at,
+        first.id,
+    )
+    latest = _SETS.where(before, StoredSet.worker_id.is_not(None)).order_by(*NEWEST_FIRST)
+    wanted: set[tuple[InstrumentedAttribute[object], object, int]] = set()
+    for stored, _, worker_id in sets:
+        if worker_id:
+            wanted.add((StoredSet.worker_id, worker_id, HISTORY_SETS))
+            wanted.add((StoredSet.prompt_id, stored.prompt_id, PEER_SETS + HISTORY_SETS))
+    found = {}
+    for column, value, count in wanted:
+        for row in await tx.db.execute(latest.where(column == value).limit(count)):
+            found[row[0].submitted_at, row[0].id] = row
+    return [
+        EarlierSet(written=_written(*row), summary=tuple(row[0].summary))
+        for _, row in sorted(found.items())
+    ]
+
+
+def _written(stored: StoredSet, prompt: str, worker_id: int | None) -> WrittenSet:
+    # Unverified work has no worker here: it neither reads nor joins anybody's history.
+    return WrittenSet(
+        prompt=Prompt(text=prompt, slots=tuple(stored.slots)),
+        texts=tuple(stored.texts),
+        worker=str(worker_id) if worker_id else None,
+        seconds=stored.seconds,
+    )
+
+
+async def _still_leased(tx: Transaction, batch: Batch) -> list[Submission]:
+    """Leaves out what another job finished, and what was verified or erased meanwhile."""
+    leased = (Submission.id.in_(batch.workers), Submission.assess_at.is_not(None))
+    submissions = []
+    for submission in await tx.db.scalars(select(Submission).where(*leased)):
+        if submission.worker_id == batch.workers[submission.id]:
+            submissions.append(submission)
+        else:
+            submission.assess_at, submission.assess_attempts = tx.now, 0
+    return submissions
+
+
+def _store(stored: StoredSet, result: SetAssessment, worker_id: int | None) -> None:
+    stored.worker_id = worker_id
+    stored.cheating = result.cheating
+    stored.text_results = [asdict(text) for text in result.texts]
+    stored.findings = [asdict(finding) for finding in result.findings]
+    stored.summary = list(result.summary)
+    stored.model_version = result.model_version
+
+
+async def _mark_assessed(tx: Transaction, submission: Submission) -> None:
+    if submission.assess_attempts > ATTEMPTS_BEFORE_ALERT:
+        await clear_alert(tx, submission.project_id, "not_assessed", submission)
+    submission.assess_at, submission.assess_attempts = None, 0
+    if submission.worker_id:
+        submission.awaits_policy = submission.decision == "pending"
+        return
+    own = await evidence_of_submission(tx.db, submission.id)
+    verdict = decide(
+        options_of(await tx.db.get_one(Project, submission.project_id)).policy,
+        own=own,
+        reputation=reputation_of(own, now=tx.now),
+        missing_sets=submission.missing_sets,
+    )
+    submission.would_have = verdict.would_have or verdict.decision

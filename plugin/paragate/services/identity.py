@@ -1,0 +1,93 @@
+"""Tie a submission to a worker and to the platform's id for it. Until then both are claims."""
+
+import secrets
+
+from paragate.errors import ConflictError
+from paragate.services.alerts import clear_alert, raise_alert
+from paragate.services.backend import Transaction
+from paragate.services.dealing import count_deals
+from paragate.services.lookup import find_by_receipt, find_verified
+from paragate.services.standing import ensure_worker
+from paragate.store.tables import Proposal, Submission, Tombstone
+
+NEVER_RECEIVED = (
+    "The platform lists this submission, but its work has not reached this server."
+    " A reviewer can pay it all the same."
+)
+
+
+def new_receipt() -> str:
+    # Starts with a letter, so that a spreadsheet of results never reads it as a formula.
+    return f"r{secrets.token_hex(16)}"
+
+
+async def was_paid_and_erased(tx: Transaction, project_id: str, external_id: str) -> bool:
+    return bool(await tx.db.get(Tombstone, tx.signer.digest("paid", project_id, external_id)))
+
+
+async def verify(tx: Transaction, submission: Submission, worker: str, external_id: str) -> None:
+    await _free_id(tx, submission.project_id, external_id)
+    submission.worker_id = (await ensure_worker(tx, worker)).id
+    submission.claimed_worker, submission.external_id = worker, external_id
+    if submission.settles_at:
+        # Assessed again, now with this worker's history, and decided with the rest of its batch.
+        submission.assess_at, submission.would_have = tx.now, None
+        submission.settles_at = max(submission.settles_at, tx.now)
+    await tx.db.flush()
+
+
+async def verify_receipt(
+    tx: Transaction, project_id: str, *, worker: str, external_id: str, receipt: str | None
+) -> Submission:
+    """The requester says who sent this receipt. Raises before changing anything if it can't be."""
+    holder = await find_verified(tx, project_id, external_id)
+    own = holder if holder and holder.claimed_worker == worker else None
+    if own and (own.submitted_at or own.receipt == receipt or not receipt):
+        return own
+    named = await find_by_receipt(tx, project_id, receipt) if receipt else None
+    if named is None or named.preview:
+        return own or await expect_work(
+            tx, project_id, worker, external_id, receipt=None if named else receipt
+        )
+    if named.worker_id:
+        raise ConflictError("This receipt already belongs to another submission or worker.")
+    if named.claimed_worker not in (None, worker):
+        raise ConflictError("This receipt was issued to another worker id than the one named.")
+    if own and await _is_under_review(tx, own):
+        return own
+    await verify(tx, named, worker, external_id)
+    if not named.submitted_at:
+        await raise_alert(tx, project_id, "never_received", NEVER_RECEIVED, named)
+    return named
+
+
+async def expect_work(
+    tx: Transaction, project_id: str, worker: str, external_id: str, *, receipt: str | None = None
+) -> Submission:
+    """Keep a place for work that an outage may have delayed: the widget retries by receipt."""
+    await _free_id(tx, project_id, external_id)
+    submission = Submission(
+        project_id=project_id, receipt=receipt or new_receipt(), opened_at=tx.now
+    )
+    tx.db.add(submission)
+    await verify(tx, submission, worker, external_id)
+    await raise_alert(tx, project_id, "never_received", NEVER_RECEIVED, submission)
+    return submission
+
+
+async def _free_id(tx: Transaction, project_id: str, external_id: str) -> None:
+    """Platforms hand an abandoned submission's id to the next worker."""
+    if await was_paid_and_erased(tx, project_id, external_id):
+        raise ConflictError(f"The submission {external_id!r} is already paid.")
+    if not (holder := await find_verified(tx, project_id, external_id)):
+        return
+    if holder.submitted_at or await _is_under_review(tx, holder):
+        raise ConflictError(f"The submission {external_id!r} belongs to another worker.")
+    holder.worker_id = holder.abandon_at = None
+    await count_deals(tx, holder.id, counted=False)
+    await clear_alert(tx, project_id, "never_received", holder)
+    await tx.db.flush()
+
+
+async def _is_under_review(tx: Transaction, submission: Submission) -> bool:
+    return submission.decision != "pending" or bool(await tx.db.get(Proposal, submission.id))
