@@ -1,0 +1,98 @@
+"""The model process: assessment and deep hints, served to this node on loopback."""
+
+import asyncio
+import hmac
+import socket
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from pydantic import BaseModel
+
+from paragate.checks.assessor import Assessor
+from paragate.logs import log_failure
+from paragate.services.model_client import (
+    AssessAnswer,
+    AssessCall,
+    HintsAnswer,
+    HintsCall,
+    ReadyAnswer,
+)
+from paragate.settings import Settings
+
+Result = TypeVar("Result")
+
+_HINTS_WAITING = 8  # more would be stale by their turn, and would hold up assessment
+
+
+class _Host:
+    def __init__(self, secret: str) -> None:
+        self._secret = secret
+        self._assessor: Assessor | None = None
+        self._thread = ThreadPoolExecutor(max_workers=1)  # the models are not thread-safe
+        self._hints_waiting = 0
+
+    async def load(self, settings: Settings) -> None:
+        self._assessor = await self._run(lambda: Assessor.load(settings.models_folder))
+
+    @web.middleware
+    async def guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        given = request.headers.get("Authorization", "")
+        if not (given.isascii() and hmac.compare_digest(given, self._secret)):
+            return web.Response(status=401)
+        if self._assessor is None:
+            return web.Response(status=503)
+        try:
+            return await handler(request)
+        except Exception as error:
+            log_failure("model_failed", error, call=request.path)
+            return web.Response(status=500)
+
+    async def ready(self, _request: web.Request) -> web.Response:
+        return _respond(ReadyAnswer(ready=True))
+
+    async def assess(self, request: web.Request) -> web.Response:
+        assert self._assessor
+        call = AssessCall.model_validate_json(await request.read())
+        results = self._assessor.assess(call.sets, call.earlier)
+        # Step by step, so that deep hints get their turn during a long submission.
+        assessments = [await self._run(lambda: next(results)) for _ in call.sets]
+        return _respond(AssessAnswer(assessments=assessments))
+
+    async def hints(self, request: web.Request) -> web.Response:
+        assessor = self._assessor
+        assert assessor
+        call = HintsCall.model_validate_json(await request.read())
+        if self._hints_waiting >= _HINTS_WAITING:
+            return web.Response(status=503)
+        self._hints_waiting += 1
+        try:
+            hints = await self._run(lambda: assessor.deep_hints(call.prompt, call.texts))
+        finally:
+            self._hints_waiting -= 1
+        return _respond(HintsAnswer(hints=hints))
+
+    async def _run(self, work: Callable[[], Result]) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+
+
+def _respond(answer: BaseModel) -> web.Response:
+    return web.json_response(text=answer.model_dump_json())
+
+
+async def host_models(
+    settings: Settings, listener: socket.socket, secret: str, ready: Callable[[], None]
+) -> None:
+    host = _Host(secret)
+    app = web.Application(middlewares=[host.guard], client_max_size=0)
+    app.router.add_post("/ready", host.ready)
+    app.router.add_post("/assess", host.assess)
+    app.router.add_post("/hints", host.hints)
+    runner = web.AppRunner(app, access_log=None, handler_cancellation=True)
+    await runner.setup()
+    await web.SockSite(runner, listener).start()
+    await host.load(settings)
+    ready()
+    await asyncio.Event().wait()

@@ -1,0 +1,81 @@
+"""Calls for payment systems."""
+
+import asyncio
+import csv
+import io
+import time
+from dataclasses import dataclass
+from typing import Literal
+
+from aiohttp import web
+from pydantic import Field
+
+from paragate import limits
+from paragate.corpus.records import spreadsheet_text
+from paragate.services import gate
+from paragate.services.fields import Id, RequesterInput
+from paragate.services.gate import Gate, NamedGate, NamedSubmission
+from paragate.web.call import Call
+from paragate.web.routing import Routes
+
+routes = Routes()
+
+_SECONDS_FOR_DUE_DECISIONS = 5
+
+
+class NamedSubmissions(RequesterInput):
+    submissions: list[NamedSubmission] = Field(max_length=limits.GATE_BATCH)
+
+
+class UploadQuery(RequesterInput):
+    platform: Literal["turk", "prolific"] = "turk"
+
+
+@dataclass(frozen=True, kw_only=True)
+class NamedGates:
+    submissions: list[NamedGate]
+
+
+@routes.get("/api/v1/projects/{project_id}/submissions/{submission}/gate", "read")
+async def get_gate(call: Call, project_id: Id, submission: Id) -> Gate:
+    """May this submission be paid? `pay` and `reject` are final; `pending` and `hold` are not."""
+    return await gate.read_gate(call.backend, project_id, submission)
+
+
+@routes.post("/api/v1/projects/{project_id}/gate", "admin")
+async def verify_and_gate(call: Call, project_id: Id, body: NamedSubmissions) -> NamedGates:
+    """Say who sent each receipt, and get each submission's decision, in the same order.
+
+    Waits a few seconds for decisions that are due. Ask again for those still `pending`.
+    """
+    gates = await gate.verify_and_gate(call.backend, project_id, body.submissions)
+    give_up_at = time.monotonic() + _SECONDS_FOR_DUE_DECISIONS
+    waited = False
+    while time.monotonic() < give_up_at and await gate.are_due(call.backend, project_id, gates):
+        await asyncio.sleep(0.1)
+        waited = True
+    if waited:
+        gates = await gate.verify_and_gate(call.backend, project_id, body.submissions)
+    return NamedGates(submissions=gates)
+
+
+@routes.get("/api/v1/projects/{project_id}/decisions.csv", "read")
+async def get_decisions_csv(call: Call, project_id: Id, query: UploadQuery) -> web.Response:
+    """Final decisions for a platform's bulk upload.
+
+    `turk`: AssignmentId, WorkerId, Approve and Reject. `prolific`: the ids to approve.
+    """
+    file = io.StringIO()
+    writer = csv.writer(file)
+    if query.platform == "turk":
+        writer.writerow(["AssignmentId", "WorkerId", "Approve", "Reject"])
+    async for one in gate.final_decisions(call.backend, project_id):
+        row = [str(one.external_id)]
+        if query.platform == "turk":
+            verdict = ["x", ""] if one.decision == "pay" else ["", " ".join(one.reasons)]
+            row += [str(one.claimed_worker), *verdict]
+        elif one.decision != "pay":
+            continue
+        writer.writerow(map(spreadsheet_text, row))
+    headers = {"Content-Disposition": 'attachment; filename="decisions.csv"'}
+    return web.Response(text=file.getvalue(), content_type="text/csv", headers=headers)

@@ -1,0 +1,142 @@
+"""Calls on projects and their prompts."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from pydantic import Field, RootModel
+from sqlalchemy import select
+
+from paragate import limits
+from paragate.services import projects
+from paragate.services.audit import audit
+from paragate.services.fields import Id, NewPrompt, RequesterInput
+from paragate.services.lookup import project_named
+from paragate.services.options import ProjectOptions, options_of
+from paragate.services.prompts import add_prompts
+from paragate.services.reconcile import reconcile
+from paragate.store.tables import Project
+from paragate.web.call import Call
+from paragate.web.routing import Routes
+
+routes = Routes()
+
+
+class NewProject(ProjectOptions):
+    prompts: list[NewPrompt] = Field(default=[], max_length=limits.PROMPTS_PER_PROJECT)
+
+
+class NewPrompts(RequesterInput):
+    prompts: list[NewPrompt] = Field(max_length=limits.PROMPTS_PER_PROJECT)
+
+
+class ProjectChanges(RootModel[dict[str, Any]]):
+    """Any of the project's options."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoredPrompt:
+    id: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoredPrompts:
+    prompts: list[StoredPrompt]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProjectView:
+    id: str
+    name: str
+    public_key: str
+    webhook_secret: str | None  # for admin keys
+    task_url: str
+    options: ProjectOptions
+    created_at: datetime
+    breaker_tripped: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class CreatedProject(ProjectView):
+    prompts: list[StoredPrompt]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Projects:
+    items: list[ProjectView]
+
+
+@routes.post("/api/v1/projects", "admin")
+async def create_project(call: Call, body: NewProject) -> CreatedProject:
+    """Create a project."""
+    project, ids = await projects.create_project(call.backend, body, body.prompts, call.actor)
+    return CreatedProject(prompts=_stored(ids, body.prompts), **vars(_view(call, project)))
+
+
+@routes.get("/api/v1/projects", "read")
+async def list_projects(call: Call) -> Projects:
+    """Every project, newest first."""
+    async with call.backend.read() as tx:
+        rows = await tx.db.scalars(select(Project).order_by(Project.created_at.desc()))
+        return Projects(items=[_view(call, project) for project in rows])
+
+
+@routes.get("/api/v1/projects/{project_id}", "read")
+async def get_project(call: Call, project_id: Id) -> ProjectView:
+    """One project with its options."""
+    async with call.backend.read() as tx:
+        return _view(call, await project_named(tx, project_id))
+
+
+@routes.add("PATCH", "/api/v1/projects/{project_id}", "admin")
+async def change_project(call: Call, project_id: Id, body: ProjectChanges) -> ProjectView:
+    """Change some of a project's options. Decided work stays as it is."""
+    return _view(
+        call, await projects.change_project(call.backend, project_id, body.root, call.actor)
+    )
+
+
+@routes.post("/api/v1/projects/{project_id}/prompts", "admin")
+async def add_project_prompts(call: Call, project_id: Id, body: NewPrompts) -> StoredPrompts:
+    """Add prompts, change their slots, or confirm those that workers' pages have named."""
+    async with call.backend.write() as tx:
+        await project_named(tx, project_id)
+        ids = await add_prompts(tx, project_id, body.prompts)
+        audit(tx, call.actor, "add_prompts", note=str(len(ids)), project_id=project_id)
+    return StoredPrompts(prompts=_stored(ids, body.prompts))
+
+
+@routes.post("/api/v1/projects/{project_id}/breaker/reset", "admin")
+async def reset_breaker(call: Call, project_id: Id) -> ProjectView:
+    """Resume automatic holds, and decide the work that waited."""
+    return _view(call, await projects.reset_breaker(call.backend, project_id, call.actor))
+
+
+@routes.post("/api/v1/projects/{project_id}/reconcile", "review")
+async def reconcile_project(call: Call, project_id: Id) -> ProjectView:
+    """Compare with the Prolific study now. Differences appear as alerts."""
+    async with call.backend.read() as tx:
+        project = await project_named(tx, project_id)
+    await reconcile(call.backend, call.state.prolific, project)
+    return _view(call, project)
+
+
+def _stored(ids: list[str], prompts: list[NewPrompt]) -> list[StoredPrompt]:
+    return [StoredPrompt(id=id_, text=one.text) for id_, one in zip(ids, prompts, strict=True)]
+
+
+def _view(call: Call, project: Project) -> ProjectView:
+    options = options_of(project)
+    is_admin = call.requester and call.requester.may("admin")
+    return ProjectView(
+        id=project.id,
+        name=options.name,
+        public_key=project.public_key,
+        webhook_secret=project.webhook_secret if is_admin else None,
+        task_url=call.url(f"/task/{project.public_key}"),
+        # A webhook's address often holds a secret of its own.
+        options=options if is_admin else options.model_copy(update={"webhook_url": None}),
+        created_at=project.created_at,
+        breaker_tripped=project.breaker_tripped_at is not None,
+    )

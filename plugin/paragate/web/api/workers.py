@@ -1,0 +1,60 @@
+"""Calls on workers: reputation, marks, export and erasure."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from paragate.services import privacy, review, worker_views
+from paragate.services.fields import Id, RequesterInput
+from paragate.services.lookup import worker_named
+from paragate.services.review import Marking
+from paragate.services.worker_views import WorkerDetail, WorkerQuery, WorkerSummary
+from paragate.store.paging import Page
+from paragate.web.call import Call
+from paragate.web.routing import Routes
+
+routes = Routes()
+
+
+class ErasureQuery(RequesterInput):
+    even_unpaid: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Erased:
+    erased: bool = True
+
+
+@routes.get("/api/v1/workers", "read")
+async def list_workers(call: Call, query: WorkerQuery) -> Page[WorkerSummary]:
+    """Verified workers."""
+    async with call.backend.read() as tx:
+        return await worker_views.list_workers(tx, query)
+
+
+@routes.get("/api/v1/workers/{worker}", "read")
+async def get_worker(call: Call, worker: Id) -> WorkerDetail:
+    """A worker's reputation across all projects, with its uncertainty and its reasons."""
+    async with call.backend.read() as tx:
+        return await worker_views.worker_detail(tx, await worker_named(tx, worker))
+
+
+@routes.post("/api/v1/workers/{worker}/mark", "review")
+async def mark_worker(call: Call, worker: Id, body: Marking) -> WorkerDetail:
+    """Block or trust a worker, remove that mark, or clear them of all evidence so far."""
+    await review.mark_worker(call.backend, worker, body, call.actor)
+    return await get_worker(call, worker)
+
+
+@routes.get("/api/v1/workers/{worker}/export", "admin")
+async def export_worker(call: Call, worker: Id) -> dict[str, list[dict[str, Any]]]:
+    """Everything stored about a worker."""
+    return await privacy.export_worker(call.backend, worker)
+
+
+@routes.add("DELETE", "/api/v1/workers/{worker}", "admin")
+async def erase_worker(call: Call, worker: Id, query: ErasureQuery) -> Erased:
+    """Erase a worker's data. 409 while they may still be owed pay."""
+    await privacy.erase_worker(
+        call.backend, worker, even_unpaid=query.even_unpaid, actor=call.actor
+    )
+    return Erased()

@@ -1,0 +1,104 @@
+"""Signing in to the dashboard. The cookie stands for a key, and ends when that is revoked."""
+
+import hmac
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+from functools import wraps
+
+from aiohttp import web
+
+from paragate.errors import ForbiddenError, UnauthorizedError
+from paragate.services.backend import Backend
+from paragate.services.keys import Requester, Role, requester_with_digest, requester_with_key
+from paragate.services.signing import Purpose
+from paragate.web.call import Call
+from paragate.web.pages import redirect, render
+
+PageHandler = Callable[[Call], Awaitable[web.StreamResponse]]
+RequestHandler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+routes = web.RouteTableDef()
+
+_COOKIE = "paragate_dashboard"
+_LASTS = timedelta(hours=12)
+
+
+def signed_in(role: Role) -> Callable[[PageHandler], RequestHandler]:
+    """A POST must also carry `csrf_token(call)` in the form field `csrf`."""
+
+    def guard(handler: PageHandler) -> RequestHandler:
+        @wraps(handler)
+        async def guarded(request: web.Request) -> web.StreamResponse:
+            call = Call(request)
+            try:
+                call.requester = await _requester(call)
+            except UnauthorizedError:
+                return render("sign_in.html", status=401, error=None)
+            call.requester.require(role)
+            if request.method == "POST":
+                given = (await call.form()).get("csrf", "")
+                if not (given.isascii() and hmac.compare_digest(given, csrf_token(call))):
+                    raise ForbiddenError("This form is out of date. Reload the page and try again.")
+            return await handler(call)
+
+        return guarded
+
+    return guard
+
+
+def csrf_token(call: Call) -> str:
+    assert call.requester
+    return call.backend.signer.digest("csrf", call.requester.key_digest)
+
+
+def sign_in_path(backend: Backend, requester: Requester) -> str:
+    """A link that signs in without showing the key."""
+    ticket = backend.signer.sign("sign-in", requester.key_digest, backend.clock() + _LASTS)
+    return f"/dashboard?ticket={ticket}"
+
+
+@routes.post("/dashboard/sign-in")
+async def sign_in(request: web.Request) -> web.Response:
+    call = Call(request)
+    try:
+        key = (await call.form()).get("key", "").strip()
+        requester = await requester_with_key(call.backend, key)
+    except UnauthorizedError as error:
+        return render("sign_in.html", status=401, error=str(error))
+    return with_cookie(call, requester, redirect("/dashboard"))
+
+
+@routes.post("/dashboard/sign-out")
+@signed_in("read")
+async def sign_out(call: Call) -> web.Response:
+    response = redirect("/dashboard")
+    response.del_cookie(_COOKIE, path="/dashboard")
+    return response
+
+
+def with_cookie(call: Call, requester: Requester, response: web.Response) -> web.Response:
+    backend = call.backend
+    response.set_cookie(
+        _COOKIE,
+        backend.signer.sign("dashboard", requester.key_digest, backend.clock() + _LASTS),
+        path="/dashboard",
+        httponly=True,
+        samesite="Lax",
+        secure=backend.settings.base_url.startswith("https:"),
+    )
+    return response
+
+
+async def _requester(call: Call) -> Requester:
+    if "Authorization" in call.request.headers:
+        return await requester_with_key(call.backend, call.bearer("requester key"))
+    if ticket := call.request.query.get("ticket"):
+        return await _holder(call.backend, "sign-in", ticket)
+    return await _holder(call.backend, "dashboard", call.request.cookies.get(_COOKIE, ""))
+
+
+async def _holder(backend: Backend, purpose: Purpose, token: str) -> Requester:
+    signed = backend.signer.open(purpose, token)
+    if not signed.expires_at or signed.expires_at < backend.clock():
+        raise UnauthorizedError("The sign-in has expired.")
+    return await requester_with_digest(backend, signed.subject)
