@@ -1,5 +1,4 @@
 from dataclasses import replace
-from datetime import timedelta
 from random import Random
 
 import pytest
@@ -8,12 +7,12 @@ from rich.console import Console
 from paragate.checks.results import SetAssessment
 from paragate.corpus.entries import Entry
 from paragate.corpus.paraquality import LabelledCorpus
-from paragate.training.gate import doubts_at_settling, evaluate_gate, held_out_of_fold
-from paragate.training.gate_baselines import held_after_three_strikes
+from paragate.training.gate import evaluate_gate
+from paragate.training.gate_baselines import held_after_three_strikes, held_by_fitted_threshold
 from paragate.training.gate_scoring import GateSet, Tally, sets_to_stop, tally
 from paragate.training.gate_simulation import paid_before_a_hold
 from paragate.training.gate_tables import gate_tables
-from paragate_workers.policy import HOLD_ABOVE, Policy
+from paragate_workers.policy import Policy
 from paragate_workers.replay import ReplayedSubmission, replay
 from paragate_workers.work import Prompt, WrittenSet
 from tests.support.careers import BAD, GOOD, career
@@ -50,24 +49,12 @@ def test_three_strikes_holds_everything_from_the_third():
     assert held_after_three_strikes(labelled("ana", [3, 0, 3, 3, 0])) == [False] * 3 + [True] * 2
 
 
-def test_a_folds_own_labels_cannot_change_its_decisions():
+def test_a_fitted_threshold_ignores_its_own_folds_labels():
     sets = noisy_crowd()
-    doubts = doubts_at_settling(sets, 3600)
-    flipped = [
-        replace(one, cheated_texts=3 - one.cheated_texts) if one.fold == 0 else one for one in sets
-    ]
-    before, after = (held_out_of_fold(each, doubts, "1-in-10") for each in (sets, flipped))
-    changed = {one.fold for one, a, b in zip(sets, before, after, strict=True) if a != b}
-    assert changed == {1, 2}
-
-
-def test_the_evaluation_holds_what_the_policy_holds_at_the_same_threshold():
-    sets, policy = noisy_crowd(), Policy()
-    work = [ReplayedSubmission(worker=one.worker, evidence=(one.evidence,)) for one in sets]
-    held = [verdict.decision == "hold" for verdict in replay(work, policy).verdicts]
-    doubts = doubts_at_settling(sets, policy.settle_seconds)
-    assert any(held)
-    assert held == [doubt > HOLD_ABOVE[policy.strictness] for doubt in doubts]
+    cleared = [replace(one, cheated_texts=0) if one.fold == 0 else one for one in sets]
+    sets, cleared = ([one for one in each if one.fold < 2] for each in (sets, cleared))
+    before, after = held_by_fitted_threshold(sets), held_by_fitted_threshold(cleared)
+    assert {one.fold for one, a, b in zip(sets, before, after, strict=True) if a != b} == {1}
 
 
 @pytest.mark.parametrize("settle", [0, 3600])
@@ -78,8 +65,7 @@ def test_the_simulation_finds_the_same_first_hold_as_a_full_replay(seed, settle)
     policy = Policy(settle_seconds=settle)
     work = [ReplayedSubmission(worker="ana", evidence=(one,)) for one in record]
     first = [verdict.decision for verdict in replay(work, policy).verdicts].index("hold")
-    threshold = HOLD_ABOVE[policy.strictness]
-    assert paid_before_a_hold(record, 0, timedelta(seconds=settle), threshold) == first
+    assert paid_before_a_hold(record, 0, policy) == first
 
 
 @pytest.mark.parametrize("sets", [noisy_crowd(), labelled("only a cheater", [3] * 4)])

@@ -56,9 +56,24 @@ def test_cheating_that_fell_out_of_the_reputations_window_still_holds_its_submis
     assert verdict(career([BAD] * 80 + [GOOD] * 120)).decision == "hold"
 
 
-def test_weak_spelling_and_grammar_never_hold():
-    own = career([0.2] * 30, kind="misspelling") + career([0.2] * 30, first=30, kind="linguistic")
-    assert verdict(own).decision == "pay"
+@pytest.mark.parametrize("kind", ["misspelling", "linguistic"])
+def test_weak_english_never_adds_up_to_a_hold(kind):
+    *others, last = career([0.35] * 60, kind=kind)
+    assert verdict([last], others=others).decision == "pay"
+    assert verdict([*others, last]).decision == "pay"
+
+
+def test_good_work_straight_after_a_run_of_cheating_is_held_and_never_rejected():
+    others = career([BAD] * 4, kind="word_dropping")
+    held = verdict(career([GOOD], first=4), others=others, auto_reject=True)
+    assert held.decision == "hold"
+    assert "other work" in held.reasons[0]
+    a_year_later = 365 * 24 * 30
+    assert verdict(career([GOOD], first=a_year_later), others=others).decision == "pay"
+
+
+def test_shortening_ones_own_sentence_once_is_left_to_the_score():
+    assert verdict(career([0.3], kind="word_dropping")).decision == "pay"
 
 
 def test_a_long_honest_submission_is_held_no_more_easily_than_a_short_one():

@@ -6,7 +6,7 @@ from paragate_workers.policy import Policy
 from paragate_workers.replay import ReplayedSubmission, replay
 from tests.support.careers import BAD, GOOD, career
 
-DOUBTFUL = 0.6
+DOUBTFUL = 0.4
 
 
 def one_each(worker, evidence):

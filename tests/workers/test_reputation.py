@@ -43,6 +43,12 @@ def test_good_work_that_turns_bad_is_said_in_plain_words():
     assert any("50 earlier sets" in why and "5 of the last 5" in why for why in reputation.reasons)
 
 
+def test_many_middling_scores_do_not_make_a_bad_reputation():
+    reputation = after(career([0.3] * 60))
+    assert reputation.standing == "new"
+    assert reputation.value > 0.69
+
+
 def test_goodwill_does_not_grow_without_end():
     short, long = (after(career([GOOD] * n + [BAD] * 5)).value for n in (50, 500))
     assert abs(short - long) < 0.01

@@ -10,7 +10,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from paragate_workers.evidence import Evidence
-from paragate_workers.weighing import BASE_RATE, chance_cheated
+from paragate_workers.weighing import BASE_RATE, chances_cheated
 
 
 class Ways(NamedTuple):
@@ -59,17 +59,11 @@ def doubts(record: Sequence[Evidence]) -> list[float]:
     return found[::-1]
 
 
-def doubt_ceiling(evidence: Evidence) -> float:
-    """The doubt about this set if its writer were known to be cheating: no record gives more."""
-    return 1 - (1 - CHEATED_SETS.cheating) / _fits([evidence])[0][2]
-
-
 def _fits(record: Sequence[Evidence]) -> list[_Triple]:
     """How well each way of working explains each set, where a clean set's fit is 1."""
     honest, lapsing, cheating = CHEATED_SETS
     fits = []
-    for evidence in record:
-        chance = chance_cheated(evidence)
+    for chance in chances_cheated(record):
         lift = chance / (1 - chance) * (1 - BASE_RATE) / BASE_RATE - 1
         fits.append((1 + honest * lift, 1 + lapsing * lift, 1 + cheating * lift))
     return fits

@@ -1,25 +1,22 @@
 """A project's policy, and the decision that it gives on one submission."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import ceil
-from statistics import fmean
 from typing import Literal
 
-from paragate_workers.belief import doubts
+from paragate_workers.doubt import WeighedSet, doubt_about, weigh
 from paragate_workers.evidence import Evidence
 from paragate_workers.reputation import MARK_REASONS, PAUSE_REASON, Mark, Reputation
-from paragate_workers.weighing import is_blatant, is_mashed, patterns_in
+from paragate_workers.weighing import is_blatant, patterns_in
 from paragate_workers.wording import counted, quoted
 
 Decision = Literal["pending", "pay", "hold", "reject"]
 
-# Named by the share of honest workers who are ever held.
+# Named by the measured share of honest workers who are ever held. The thresholds come from costs:
+# paying for cheated work counts as one, two or four times as bad as holding work wrongly.
 Strictness = Literal["1-in-100", "1-in-30", "1-in-10"]
-HOLD_ABOVE: dict[Strictness, float] = {"1-in-100": 0.8, "1-in-30": 0.7, "1-in-10": 0.6}
+HOLD_ABOVE: dict[Strictness, float] = {"1-in-100": 1 / 2, "1-in-30": 1 / 3, "1-in-10": 1 / 5}
 
-_BLATANT_SETS = 3
 _SETS_EXPLAINED = 5
 
 
@@ -53,11 +50,6 @@ def decide(
     return Verdict(decision=decision, reasons=reasons)
 
 
-def doubt_about(own: Sequence[Evidence], reputation: Reputation) -> float:
-    """The number that a policy's strictness is compared with, from 0 to 1."""
-    return _doubt(own, _doubts_by_set(own, reputation))
-
-
 def _judge(
     policy: Policy,
     own: Sequence[Evidence],
@@ -71,12 +63,12 @@ def _judge(
     if mark == "blocked":
         return "hold", (MARK_REASONS[mark], *lacking)
     if own and mark != "trusted":
-        by_set = _doubts_by_set(own, reputation)
-        if _doubt(own, by_set) > HOLD_ABOVE[policy.strictness]:
+        weighed, threshold = weigh(own, reputation), HOLD_ABOVE[policy.strictness]
+        if doubt_about(weighed) > threshold:
             rejected = policy.auto_reject and 2 * sum(map(is_blatant, own)) > len(own)
             # A decision's reasons are kept for good, and a pause will have ended.
             record = (reason for reason in reputation.reasons if reason != PAUSE_REASON)
-            reasons = (*_faults(own, by_set), *lacking, *record)
+            reasons = (*_faults(weighed, threshold), *lacking, *record)
             return "reject" if rejected else "hold", reasons
     if lacking:
         return "hold", tuple(lacking)
@@ -85,32 +77,19 @@ def _judge(
     return "pay", (MARK_REASONS[mark] if mark else "The checks found no reason to hold this work.",)
 
 
-def _doubts_by_set(own: Sequence[Evidence], reputation: Reputation) -> list[float]:
-    # Later work may have pushed some of the submission out of the reputation's window.
-    outside = Counter(own) - Counter(reputation.evidence)
-    record = sorted([*outside.elements(), *reputation.evidence], key=lambda one: one.at)
-    found = dict(zip(record, doubts(record), strict=True))
-    return [0.0 if one.review == "honest" else found[one] for one in own]
+def _faults(weighed: Sequence[WeighedSet], threshold: float) -> Iterator[str]:
+    faulty = [one for one in weighed if one.alone > threshold or is_blatant(one.evidence)]
+    if not faulty:
+        yield "This work shows no clear fault, but the account's other work raises doubts."
+    faulty.sort(key=lambda one: (is_blatant(one.evidence), one.alone), reverse=True)
+    for one in faulty[:_SETS_EXPLAINED]:
+        yield f"For {quoted(one.evidence.prompt)}: {_fault(one.evidence)}"
+    if len(faulty) > _SETS_EXPLAINED:
+        yield f"There are doubts about {counted(len(faulty) - _SETS_EXPLAINED, 'more set')}."
 
 
-def _doubt(own: Sequence[Evidence], by_set: Sequence[float]) -> float:
-    if sum(map(is_blatant, own)) >= _BLATANT_SETS or 10 * sum(map(is_mashed, own)) >= len(own):
-        return 1.0
-    if 4 * sum(one.review == "cheated" for one in own) >= len(own):
-        return 1.0
-    # Never the single worst set: a long submission has more chances to have a poor one.
-    return fmean(sorted(by_set)[-max(2, ceil(len(own) / 4)) :])
-
-
-def _faults(own: Sequence[Evidence], by_set: Sequence[float]) -> Iterator[str]:
-    ranked = sorted(zip(own, by_set, strict=True), key=lambda p: (is_blatant(p[0]), p[1]))[::-1]
-    doubtful = [one for one, doubt in ranked if doubt >= 0.5 or is_blatant(one)] or [ranked[0][0]]
-    for one in doubtful[:_SETS_EXPLAINED]:
-        messages = " ".join(finding.message for finding in patterns_in(one)[:2])
-        if one.review == "cheated":
-            messages = f"A reviewer did not accept these paraphrases. {messages}".strip()
-        yield f"For {quoted(one.prompt)}: " + (
-            messages or "The paraphrases seem either to change its meaning or to barely reword it."
-        )
-    if (more := len(doubtful) - _SETS_EXPLAINED) > 0:
-        yield f"There are doubts about {counted(more, 'more set')}."
+def _fault(evidence: Evidence) -> str:
+    messages = [finding.message for finding in patterns_in(evidence)[:2]]
+    if evidence.review == "cheated":
+        messages.insert(0, "A reviewer did not accept these paraphrases.")
+    return " ".join(messages) or "The paraphrases seem to change its meaning, or barely reword it."

@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from math import sqrt
 from typing import Literal
 
-from paragate_workers.belief import CHEATED_SETS, Ways, belief_after
+from paragate_workers.belief import CHEATED_SETS, NEWCOMER, Ways, belief_after
 from paragate_workers.evidence import Evidence
-from paragate_workers.weighing import looks_cheated, patterns_in
+from paragate_workers.weighing import chances_cheated, patterns_in, worst_quarter
 from paragate_workers.wording import counted, listed
 
 EVIDENCE_WINDOW = 100
@@ -46,10 +46,12 @@ def reputation_of(
     """Sets with the same time count in the order given. A mark changes only the standing."""
     record = sorted(evidence, key=lambda one: one.at)[-EVIDENCE_WINDOW:]
     belief = belief_after(record, now - record[-1].at if record else timedelta(0))
-    rates = list(zip(belief, CHEATED_SETS, strict=True))
-    mean = sum(chance * rate for chance, rate in rates)
-    spread = sqrt(sum(chance * (rate - mean) ** 2 for chance, rate in rates))
-    doubtful = [looks_cheated(one) for one in record]
+    chances = chances_cheated(record)
+    mean, spread = _rate_of_cheating(belief)
+    if chances:
+        # Middling scores, however many, never take a worker far below a newcomer.
+        mean = min(mean, max(worst_quarter(chances[-_LATEST:]), _rate_of_cheating(NEWCOMER)[0]))
+    doubtful = [chance >= 0.5 for chance in chances]
     standing = _standing(belief, doubtful)
     reasons = list(_reasons(record, doubtful))
     if mark:
@@ -67,6 +69,13 @@ def reputation_of(
     )
 
 
+def _rate_of_cheating(belief: Ways) -> tuple[float, float]:
+    """Its mean and standard deviation."""
+    rates = list(zip(belief, CHEATED_SETS, strict=True))
+    mean = sum(chance * rate for chance, rate in rates)
+    return mean, sqrt(sum(chance * (rate - mean) ** 2 for chance, rate in rates))
+
+
 def _standing(belief: Ways, doubtful: Sequence[bool]) -> Standing:
     if belief.cheating >= _SURE and sum(doubtful[-_LATEST:]) >= _BLOCKED_SETS:
         return "blocked"
@@ -79,11 +88,13 @@ def _reasons(record: Sequence[Evidence], doubtful: Sequence[bool]) -> Iterator[s
     if not record:
         yield "No work has been checked yet."
         return
-    checked = f"{counted(len(record), 'set')} checked"
-    if any(doubtful):
-        yield f"Of the latest {checked}, {sum(doubtful)} did not seem to paraphrase the prompt."
+    if len(record) == 1:
+        result = "did not seem to paraphrase its prompt" if doubtful[0] else "showed no clear fault"
+        yield f"The only set checked so far {result}."
+    elif any(doubtful):
+        yield f"{sum(doubtful)} of the last {len(record)} sets did not seem to be paraphrases."
     else:
-        yield f"Nothing counts against the latest {checked}."
+        yield f"None of the last {len(record)} sets showed a clear fault."
     if turn := _turn(doubtful):
         yield turn
     kinds = Counter(

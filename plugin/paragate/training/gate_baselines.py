@@ -1,8 +1,15 @@
-"""The rules that requesters use today, for comparison."""
+"""Other rules for holding sets, to compare the policy with."""
 
 from collections.abc import Sequence
 
-from paragate.training.gate_scoring import GateSet, sets_by_worker
+import numpy as np
+
+from paragate.training.gate_scoring import GateSet, crowd_of, sets_by_worker
+from paragate_workers.doubt import doubt_about, weigh
+from paragate_workers.policy import Policy
+from paragate_workers.replay import Ledger
+
+_FALSE_ALARMS = 0.01
 
 
 def held_for_speed(sets: Sequence[GateSet]) -> list[bool]:
@@ -18,3 +25,23 @@ def held_after_three_strikes(sets: Sequence[GateSet]) -> list[bool]:
             strikes += sets[index].evidence.cheating >= 0.5
             held[index] = strikes >= 3
     return held
+
+
+def held_by_fitted_threshold(sets: Sequence[GateSet]) -> list[bool]:
+    """The policy, with each fold's threshold set where 1% of the others' honest workers pass it."""
+    doubts = doubts_at_settling(sets)
+    thresholds = {}
+    for fold in {one.fold for one in sets}:
+        others = crowd_of(sets, (index for index, one in enumerate(sets) if one.fold != fold))
+        worst = [max(doubts[index] for index in own) for own in others.honest]
+        # Weibull's quantile is the one that a further honest worker exceeds at just this rate.
+        thresholds[fold] = float(np.quantile(worst or [1], 1 - _FALSE_ALARMS, method="weibull"))
+    return [doubt > thresholds[one.fold] for one, doubt in zip(sets, doubts, strict=True)]
+
+
+def doubts_at_settling(sets: Sequence[GateSet]) -> list[float]:
+    doubts = {
+        settled.index: doubt_about(weigh(settled.own, settled.reputation))
+        for settled in Ledger().settle([one.submission for one in sets], Policy().settle_seconds)
+    }
+    return [doubts[index] for index in range(len(sets))]

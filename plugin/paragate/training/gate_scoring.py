@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from paragate_workers.evidence import Evidence
+from paragate_workers.replay import ReplayedSubmission
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +18,10 @@ class GateSet:
     fold: int
     texts: int
     cheated_texts: int
+
+    @property
+    def submission(self) -> ReplayedSubmission:
+        return ReplayedSubmission(worker=self.worker, evidence=(self.evidence,))
 
     @property
     def is_cheated(self) -> bool:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from random import Random
 
-from paragate_workers.belief import doubt_ceiling
+from paragate_workers.doubt import NEARBY
 from paragate_workers.evidence import Evidence
-from paragate_workers.policy import Policy, doubt_about
+from paragate_workers.policy import HOLD_ABOVE, Policy, decide
 from paragate_workers.reputation import EVIDENCE_WINDOW, reputation_of
+from paragate_workers.weighing import chances_cheated
 
 HONEST_SETS = 500
 GOOD_SETS_FIRST = 50
@@ -28,39 +29,41 @@ class Simulation:
     turned_held_at_without_settling: tuple[int, ...]
 
 
-def simulate(
-    honest: Sequence[Evidence], cheated: Sequence[Evidence], *, hold_above: float, runs: int
-) -> Simulation:
+def simulate(honest: Sequence[Evidence], cheated: Sequence[Evidence], *, runs: int) -> Simulation:
     random = Random(_SEED)
-    settle = timedelta(seconds=Policy().settle_seconds)
-    honest_runs_held, settled, unsettled = 0, [], []
+    default, unsettled = Policy(), Policy(settle_seconds=0)
+    honest_runs_held, held_at, held_at_unsettled = 0, [], []
     for _ in range(runs):
         career = _paced(random.choices(honest, k=HONEST_SETS))
-        honest_runs_held += paid_before_a_hold(career, 0, settle, hold_above) < HONEST_SETS
+        honest_runs_held += paid_before_a_hold(career, 0, default) < HONEST_SETS
         career = _paced(
             random.choices(honest, k=GOOD_SETS_FIRST) + random.choices(cheated, k=BAD_SETS_THEN)
         )
-        settled.append(1 + paid_before_a_hold(career, GOOD_SETS_FIRST, settle, hold_above))
-        unsettled.append(1 + paid_before_a_hold(career, GOOD_SETS_FIRST, timedelta(0), hold_above))
+        held_at.append(1 + paid_before_a_hold(career, GOOD_SETS_FIRST, default))
+        held_at_unsettled.append(1 + paid_before_a_hold(career, GOOD_SETS_FIRST, unsettled))
     return Simulation(
         runs=runs,
         honest_runs_held=honest_runs_held,
-        turned_held_at=tuple(sorted(settled)),
-        turned_held_at_without_settling=tuple(sorted(unsettled)),
+        turned_held_at=tuple(sorted(held_at)),
+        turned_held_at_without_settling=tuple(sorted(held_at_unsettled)),
     )
 
 
-def paid_before_a_hold(
-    career: Sequence[Evidence], start: int, settle: timedelta, hold_above: float
-) -> int:
+def paid_before_a_hold(career: Sequence[Evidence], start: int, policy: Policy) -> int:
     """How many sets from `start` on are paid in a row, each being a submission of its own."""
+    settle = timedelta(seconds=policy.settle_seconds)
+    chances = chances_cheated(career)
     for index in range(start, len(career)):
-        own = career[index]
-        if doubt_ceiling(own) <= hold_above:  # spares nine decisions in ten
+        # Only a set near a doubtful one can be held, which spares most of the decisions.
+        if (
+            max(chances[max(0, index - NEARBY) : index + NEARBY + 1])
+            <= HOLD_ABOVE[policy.strictness]
+        ):
             continue
+        own = career[index]
         end = min(len(career), index + 1 + settle // _PACE)
-        known = career[max(0, end - EVIDENCE_WINDOW) : end]
-        if doubt_about([own], reputation_of(known, now=own.at + settle)) > hold_above:
+        reputation = reputation_of(career[max(0, end - EVIDENCE_WINDOW) : end], now=own.at + settle)
+        if decide(policy, own=[own], reputation=reputation).decision != "pay":
             return index - start
     return len(career) - start
 

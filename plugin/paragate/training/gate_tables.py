@@ -8,40 +8,37 @@ from rich.table import Table
 
 from paragate.training.gate import GateReport
 from paragate.training.gate_simulation import GOOD_SETS_FIRST, HONEST_SETS, Simulation
-from paragate_workers.policy import HOLD_ABOVE, Policy
+from paragate_workers.policy import Policy
 
 _COLUMNS = ("Cheaters stopped", "Cheated sets held", "Honest workers ever held", "Clean sets held")
 
 
 def gate_tables(report: GateReport) -> list[Table]:
-    tables = [_rules(report), _presets(report), _stopping(report)]
+    tables = [_patterns(report), _rules(report), _stopping(report)]
     return tables if report.simulation is None else [*tables, _simulation(report.simulation)]
 
 
 def _rules(report: GateReport) -> Table:
     totals = zip(_COLUMNS, astuple(report.everyone), strict=True)
-    table = Table("Rule", *(f"{name}, of {total:,}" for name, total in totals), title="The gate")
-    for preset, tally in report.presets.items():
-        name = f"{preset} (default)" if preset == Policy().strictness else preset
-        table.add_row(name, *map(str, astuple(tally)))
-    table.add_section()
-    for name, tally in report.comparisons.items():
-        table.add_row(name, *map(str, astuple(tally)))
+    columns = (f"{name}, of {total:,}" for name, total in totals)
+    table = Table("Rule", *columns, "False alarms", title="The gate")
+    honest = max(1, report.everyone.honest_workers_held)
+    presets = {
+        f"{preset} (default)" if preset == Policy().strictness else preset: tally
+        for preset, tally in report.presets.items()
+    }
+    for rules in (presets, report.comparisons):
+        for name, tally in rules.items():
+            false_alarms = f"{tally.honest_workers_held / honest:.1%}"
+            table.add_row(name, *map(str, astuple(tally)), false_alarms)
+        table.add_section()
     return table
 
 
-def _presets(report: GateReport) -> Table:
-    table = Table(
-        "Strictness", "False alarms", "Threshold on all folds", "Shipped", title="Presets"
-    )
-    honest = max(1, report.everyone.honest_workers_held)
-    for preset, tally in report.presets.items():
-        table.add_row(
-            preset,
-            f"{tally.honest_workers_held / honest:.1%}",
-            f"{report.thresholds[preset]:.3f}",
-            f"{HOLD_ABOVE[preset]:.3f}",
-        )
+def _patterns(report: GateReport) -> Table:
+    table = Table("Pattern", "Sets", "Labelled cheated", "Precision", title="Patterns")
+    for kind, (found, cheated) in report.patterns.items():
+        table.add_row(kind, str(found), str(cheated), f"{cheated / found:.0%}" if found else "")
     return table
 
 
