@@ -20,11 +20,18 @@ def _trigrams(text: str) -> np.ndarray:
     return (codes[:-2] * _SYMBOLS + codes[1:-1]) * _SYMBOLS + codes[2:]
 
 
+def _shares(counts: np.ndarray) -> np.ndarray:
+    shares: np.ndarray = counts / counts.sum(axis=-1, keepdims=True)
+    return shares
+
+
 class LetterModel:
     def __init__(self, lexicon: Lexicon) -> None:
         text = _EDGE * 2 + (_EDGE * 2).join(lexicon.suggestible) + _EDGE
-        counts = np.bincount(_trigrams(text), minlength=_SYMBOLS**3).reshape(-1, _SYMBOLS) + 0.1
-        self._bits = -np.log2(counts / counts.sum(axis=1, keepdims=True)).ravel()
+        triples = np.bincount(_trigrams(text), minlength=_SYMBOLS**3).reshape((_SYMBOLS,) * 3)
+        # After two letters that English never joins, the second alone predicts the next.
+        counts = triples + 3 * _shares(triples.sum(axis=0) + 0.1)
+        self._bits = -np.log2(np.maximum(_shares(counts), 2**-12)).ravel()
 
     def surprise(self, word: str) -> float:
         """Bits a letter; 0 for a word that has letters outside a to z."""

@@ -1,5 +1,6 @@
 """The hints that answer every draft at once."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,9 +17,11 @@ from paragate.checks.results import Hint
 from paragate_workers.text import words
 from paragate_workers.work import Prompt
 
-# One draft's share of the process. Texts past it get only the blocking rules until the next draft.
+# One draft's share of the process, in characters. New texts past it get only the blocking rules,
+# and past the deadline no hints at all, until the next draft takes them up.
 _DRAFT_BUDGET = 10_000
 _LEAST_TEXT_COST = 500
+_DEADLINE_CPU_SECONDS = 0.1
 _SLOTS_LOCATED = 3
 _LOCATED_CHARACTERS = 500
 _CACHE_BYTES = 24 * 2**20  # each of the two, by a generous estimate
@@ -43,6 +46,9 @@ class _Checked:
     size: int
 
 
+_UNCHECKED = _Checked(normalised="", hints=(), size=0)
+
+
 class QuickHints:
     """Not thread-safe: one belongs to one event loop."""
 
@@ -50,7 +56,7 @@ class QuickHints:
         self._proofreader = proofreader
         self._encoder = encoder
         self._originals: LRUCache[Prompt, _Original] = LRUCache(
-            _CACHE_BYTES, lambda original: 4_000 + 200 * original.characters
+            _CACHE_BYTES, lambda original: min(4_000 + 100 * original.characters, 2**22)
         )
         self._checked: LRUCache[tuple[str, tuple[str, ...], str], _Checked] = LRUCache(
             _CACHE_BYTES, lambda checked: checked.size
@@ -64,11 +70,13 @@ class QuickHints:
     def hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]:
         """A list for each text of a set, with those that block first."""
         budget = _DRAFT_BUDGET
+        deadline = time.thread_time() + _DEADLINE_CPU_SECONDS
         first_with: dict[str, int] = {}
         answer = []
         for index, text in enumerate(texts):
             key = (prompt.text, prompt.slots, text)
-            if (checked := self._checked.get(key)) is None:
+            checked = self._checked.get(key, _UNCHECKED)
+            if checked is _UNCHECKED and (budget == _DRAFT_BUDGET or time.thread_time() < deadline):
                 checked = self._check(self._original(prompt), text, advise=budget > 0)
                 if budget > 0:
                     self._checked[key] = checked
@@ -82,9 +90,7 @@ class QuickHints:
 
     def _original(self, prompt: Prompt) -> _Original:
         if (original := self._originals.get(prompt)) is None:
-            original = _Original(prompt, self._proofreader, self._encoder)
-            if self._originals.getsizeof(original) <= _CACHE_BYTES:
-                self._originals[prompt] = original
+            original = self._originals[prompt] = _Original(prompt, self._proofreader, self._encoder)
         return original
 
     def _check(self, original: _Original, text: str, advise: bool) -> _Checked:

@@ -11,7 +11,10 @@ _COMMON_ZIPF = 3.3  # the commonest misspellings in wordfreq's list lie just bel
 _SUGGESTED_ZIPF = 2.0
 
 # Frequency alone misjudges these: slips that are common, and chat spellings that are rare.
-_COMMON_SLIPS = {"alot", "aswell", "atleast", "eachother", "everytime", "infront", "noone"}
+RUN_TOGETHER = {
+    pair.replace(" ", ""): pair
+    for pair in ("a lot", "as well", "at least", "each other", "every time", "in front", "no one")
+}
 _INFORMAL = {
     *("appt", "bday", "brb", "coulda", "cya", "dm", "dunno", "gimme", "gotcha", "hafta", "heya"),
     *("heyo", "hiya", "lemme", "mins", "msg", "naw", "nite", "oughta", "pls", "plz", "shoulda"),
@@ -57,8 +60,8 @@ class Lexicon:
                 self._zipf.setdefault(word.replace("'", ""), zipf)
         spellings = SpellChecker().word_frequency.dictionary
         self._dictionary = {word.replace("'", "") for word in spellings}
-        self._dictionary -= _COMMON_SLIPS
-        self._zipf.update(dict.fromkeys(_COMMON_SLIPS, 0.0))
+        self._dictionary -= RUN_TOGETHER.keys()
+        self._zipf.update(dict.fromkeys(RUN_TOGETHER, 0.0))
         frequent = {word for word, zipf in self._zipf.items() if zipf >= _COMMON_ZIPF}
         self.common = frozenset(frequent | _INFORMAL)
         self._with_apostrophe = {

@@ -1,12 +1,15 @@
 """Whether the values that must survive a paraphrase did."""
 
 import unicodedata
+from bisect import bisect
 from dataclasses import dataclass
+from itertools import accumulate
 
 import regex
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from paragate import limits
 from paragate_workers.work import Prompt
 
 # Latin words and numbers match whole. Other scripts match letter by letter, since many write
@@ -36,16 +39,21 @@ class Slot:
 
     @classmethod
     def of(cls, value: str) -> "Slot":
-        value = value.strip()
         forms = _readings(value) | _readings(_POSSESSIVE.sub("", value))
         forms |= _readings(value.replace(" ", ""))
         forms |= {f"{form[:-1]}s " for form in forms if len(form) > 4}  # "Annas", for "Anna's"
         return cls(value=value, forms=frozenset(form for form in forms if form.strip()))
 
 
+def slot_values(prompt: Prompt) -> list[str]:
+    """The distinct values, up to more text than any prompt can hold."""
+    values = [value for value in dict.fromkeys(map(str.strip, prompt.slots)) if value]
+    return values[: bisect(list(accumulate(map(len, values))), 2 * limits.TEXT_CHARACTERS)]
+
+
 def enforced_slots(prompt: Prompt) -> tuple[Slot, ...]:
     """The slots that occur in the prompt: a worker cannot be asked to keep any other."""
-    slots = tuple(dict.fromkeys(Slot.of(value) for value in prompt.slots if value.strip()))
+    slots = tuple(map(Slot.of, slot_values(prompt)))
     absent = missing_slots(slots, prompt.text)
     return tuple(slot for slot in slots if slot not in absent)
 

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from paragate.checks.quick.language import Languages
-from paragate.checks.quick.lexicon import Lexicon
+from paragate.checks.quick.lexicon import RUN_TOGETHER, Lexicon
 from paragate.checks.quick.suggestions import LONGEST_WORD, Suggester
 from paragate.checks.quick.tokens import Token
 from paragate.checks.quick.wording import Wording
@@ -78,6 +78,8 @@ class Speller:
         return spelling[0].upper() + spelling[1:] if typed[0].isupper() else spelling
 
     def _search(self, word: str) -> dict[str, float]:
+        if word in RUN_TOGETHER:
+            return {RUN_TOGETHER[word]: _PROMPT_WORD_ZIPF}
         costs = self._suggester.costs(word)
         return {meant: self._lexicon.zipf(meant) - cost for meant, cost in costs.items()}
 
@@ -100,6 +102,8 @@ class Speller:
 
     def _chance_as_it_stands(self, word: str) -> float:
         zipf = self._lexicon.zipf(word)
-        # Names and brands occur in many languages, and a short word in use is often an acronym.
+        # Names and brands occur in many languages.
         travels = len(self._languages.zipfs(word)) >= 3
-        return zipf + 1.5 * travels - (0.3 * min(3, len(word) - 6) if zipf else 0)
+        # A short word is near some other by chance, and is often an acronym; a long one is not.
+        length = 0.3 * min(3, len(word) - 6) if zipf else 0.35 * max(0, min(4, len(word) - 5))
+        return zipf + 1.5 * travels - length

@@ -4,6 +4,7 @@ import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 
+from paragate.checks.quick.slots import slot_values
 from paragate.checks.quick.tokens import tokens
 from paragate_workers.text import words
 from paragate_workers.work import Prompt
@@ -29,7 +30,7 @@ class Wording:
         folded = words(prompt.text)
         written = tokens(prompt.text)
         stems = [token.key for token in written]
-        slot_words = frozenset(words(" ".join(prompt.slots)))
+        slot_words = frozenset(words(" ".join(slot_values(prompt))))
         after, before = defaultdict(set), defaultdict(set)
         for left, right in zip([EDGE, *folded], [*folded, EDGE], strict=True):
             after[left].add(right)
