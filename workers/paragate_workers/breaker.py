@@ -7,7 +7,7 @@ from statistics import fmean
 BREAKER_WINDOW = 500
 
 _ARMED_AFTER = 50
-_LATEST_WORKERS = 30
+_LATEST_WORKERS = (10, 30)  # few show a steep jump early; more show a smaller one
 _ORDINARY_RATE = 0.25
 _ORDINARY_WEIGHT = 30  # workers' worth of belief in that rate, until the project shows its own
 _BY_CHANCE = 1e-5
@@ -31,7 +31,10 @@ def breaker_trips(
         by_worker.setdefault(index if worker is None else worker, []).append(held)
     # A worker's last few decisions only, or their earlier good ones would hide the jump.
     shares = [fmean(newest_first[:3]) for newest_first in by_worker.values()]
-    latest, earlier = shares[:_LATEST_WORKERS], shares[_LATEST_WORKERS:]
+    return any(_jumped(shares[:count], shares[count:]) for count in _LATEST_WORKERS)
+
+
+def _jumped(latest: Sequence[float], earlier: Sequence[float]) -> bool:
     usual = (sum(earlier) + _ORDINARY_RATE * _ORDINARY_WEIGHT) / (len(earlier) + _ORDINARY_WEIGHT)
     return _chance_of_at_least(floor(sum(latest)), len(latest), usual) < _BY_CHANCE
 
