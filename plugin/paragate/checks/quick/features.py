@@ -137,7 +137,7 @@ def _has_stray_letter(typed: str, meant: str) -> bool:
     places = [at for at in range(len(typed)) if typed[:at] + typed[at + 1 :] == meant]
     if len(places) != 1:  # a doubled letter, or more than an insertion
         return False
-    before, added, after = f" {typed} "[places[0] : places[0] + 3]
+    before, added, after = list(f" {typed} "[places[0] : places[0] + 3])
     return not (are_neighbours(added, before) or are_neighbours(added, after))
 
 
