@@ -1,0 +1,1 @@
+"""The checks that need large models: scores for submitted sets, and the slower hints."""

@@ -1,0 +1,43 @@
+"""The slower hints on one draft. They show no score, and never speak of cheating."""
+
+from collections.abc import Mapping
+
+from paragate.checks.deep import explanations
+from paragate.checks.deep.explanations import Explanation
+from paragate.checks.deep.observing import ObservedText
+from paragate.checks.deep.probes import Probes
+from paragate.checks.results import Hint, Severity
+
+# Chances that the draft is incorrect: a warning is right at least three times in four.
+_WARN = 0.75
+_MENTION = 0.6
+_LEFT_TO_QUICK_HINTS = 0.5
+
+
+def advise(text: ObservedText, scores: Mapping[str, float], probes: Probes) -> list[Hint]:
+    if negation := explanations.explain_negation(text):
+        return [_hint(negation, "warn")]
+    if scores["incorrect"] < _MENTION or not (reason := _reason(text, scores, probes)):
+        return []
+    return [_hint(reason, "warn" if scores["incorrect"] >= _WARN else "info")]
+
+
+def _reason(text: ObservedText, scores: Mapping[str, float], probes: Probes) -> Explanation | None:
+    # A misspelt word misleads the encoders, so the rest waits until it is mended.
+    misspelt = (
+        scores["misspelling"] > _LEFT_TO_QUICK_HINTS and text.measures["proof.looks_misspelt"]
+    )
+    if misspelt or text.measures["proof.translation"]:
+        return None
+    off_prompt = 0 if explanations.is_barely_changed(text) else scores["cheating"]
+    meaning = scores["semantic"] + off_prompt
+    if scores["answering"] >= max(meaning / 3, scores["linguistic"] / 2):
+        return explanations.explain_answer()
+    if scores["linguistic"] > meaning:
+        return explanations.explain_grammar(text, probes)
+    return explanations.explain_meaning(text)
+
+
+def _hint(reason: Explanation, severity: Severity) -> Hint:
+    start, end = reason.span
+    return Hint(kind=reason.kind, severity=severity, message=reason.message, start=start, end=end)

@@ -1,0 +1,61 @@
+"""Scores that follow from a plain fact, whatever the heads say or where they cannot be asked."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from paragate.checks.deep.observing import ObservedSet
+from paragate.checks.deep.probes import SCORES
+from paragate.checks.results import TextAssessment
+from paragate_workers.patterns import (
+    copied_prompt,
+    keyboard_mashing,
+    random_characters,
+    shuffled_words,
+    word_dropping,
+)
+from paragate_workers.text import words
+from paragate_workers.work import Finding, WrittenSet
+
+# A text that no model can judge is given the benefit of the doubt.
+UNREAD = 0.02
+_SURE = 0.95
+_LIKELY = 0.8
+_TRICKS = frozenset(
+    pattern.KIND for pattern in (copied_prompt, keyboard_mashing, random_characters, shuffled_words)
+)
+
+
+def least_scores(one: ObservedSet, place: int) -> np.ndarray:
+    least: dict[str, float] = {}
+    kinds = {finding.kind for finding in one.proofreading[place]}
+    kinds |= {finding.kind for finding in one.patterns if finding.text_index in (None, place)}
+    across = {finding.kind for finding in one.patterns if finding.text_index is None}
+    if "missing_slot" in kinds:
+        least |= {"incorrect": _LIKELY}
+    if "language" in kinds:
+        least |= {"incorrect": _SURE, "translation": _SURE}
+    if across & _TRICKS or (place not in one.rows and word_dropping.KIND in across):
+        least |= {"incorrect": _SURE, "cheating": _SURE}
+    if place not in one.rows and "missing_slot" in kinds:
+        least |= {"semantic": _LIKELY}
+    if _is_empty(one.written.texts[place]):
+        least = {"incorrect": 1.0, "semantic": 1.0}
+    return np.array([least.get(name, 0.0) for name in SCORES])
+
+
+def chance_of_unread_set(one: ObservedSet, texts: Sequence[TextAssessment]) -> float:
+    # A blank beside real work may be an optional field. Nothing at all is no work.
+    if texts and all(map(_is_empty, one.written.texts)):
+        return _SURE
+    return max((text.scores["cheating"] for text in texts), default=UNREAD)
+
+
+def empty_findings(written: WrittenSet) -> Iterator[Finding]:
+    for place, text in enumerate(written.texts):
+        if _is_empty(text):
+            yield Finding(kind="empty", message="This has no words.", text_index=place)
+
+
+def _is_empty(text: str) -> bool:
+    return not words(text)

@@ -1,0 +1,128 @@
+"""From the heads' probabilities to labels, findings and each set's assessment."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from paragate.checks.deep import explanations
+from paragate.checks.deep.explanations import Explanation
+from paragate.checks.deep.model import Model
+from paragate.checks.deep.observing import Columns, Observed, ObservedSet, ObservedText
+from paragate.checks.deep.probes import SCORES
+from paragate.checks.deep.rules import UNREAD, chance_of_unread_set, empty_findings, least_scores
+from paragate.checks.deep.table import Summary
+from paragate.checks.results import LABELS, SetAssessment, TextAssessment
+from paragate_workers.work import Finding
+
+_DIGITS = 4
+_COMPANY = ("siblings.present", "history.weight", "peers.weight")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scored:
+    """For each text that was read."""
+
+    scores: np.ndarray
+    thresholds: np.ndarray
+    set_odds: np.ndarray  # that its set is cheated
+
+
+def score(model: Model, columns: Columns) -> Scored:
+    if not columns:
+        return Scored(scores=np.empty(0), thresholds=np.empty(0), set_odds=np.empty(0))
+    has_company = np.any([columns[name] > 0 for name in _COMPANY], axis=0)[:, None]
+    return Scored(
+        scores=np.where(has_company, model.in_company.scores(columns), model.alone.scores(columns)),
+        thresholds=np.where(has_company, model.in_company.thresholds, model.alone.thresholds),
+        set_odds=model.cheated_set.log_odds(columns),
+    )
+
+
+def assessments(
+    model: Model, observed: Observed, columns: Columns, summaries: Sequence[Summary]
+) -> Iterator[SetAssessment]:
+    scored = score(model, columns)
+    for one, summary in zip(observed.sets, summaries, strict=True):
+        yield assess_set(model, observed, one, scored, summary)
+
+
+def assess_set(
+    model: Model, observed: Observed, one: ObservedSet, scored: Scored, summary: Summary
+) -> SetAssessment:
+    texts = []
+    findings = [*one.patterns, *empty_findings(one.written)]
+    for place in range(len(one.written.texts)):
+        least = least_scores(one, place)
+        if (row := one.rows.get(place)) is None:
+            text = _labelled(np.maximum(UNREAD, least), np.full(len(SCORES), 0.5))
+        else:
+            text = _labelled(np.maximum(scored.scores[row], least), scored.thresholds[row])
+        texts.append(text)
+        findings += _findings(model, one, place, text, None if row is None else observed.texts[row])
+    rows = list(one.rows.values())
+    cheating = expit(scored.set_odds[rows].mean()) if rows else chance_of_unread_set(one, texts)
+    return SetAssessment(
+        texts=tuple(texts),
+        findings=tuple(findings),
+        cheating=round(float(cheating), _DIGITS),
+        summary=summary,
+        model_version=model.version,
+    )
+
+
+def _labelled(scores: np.ndarray, thresholds: np.ndarray) -> TextAssessment:
+    scores = scores.round(_DIGITS)
+    margins = dict(zip(SCORES, (scores / thresholds).tolist(), strict=True))
+    incorrect = margins["incorrect"] >= 1
+    labels = [label for label in LABELS if margins[label] >= 1]
+    # An incorrect text always has a reason. Cheating is never given for want of a better one.
+    nearest = max((label for label in LABELS if label != "cheating"), key=margins.__getitem__)
+    return TextAssessment(
+        incorrect=incorrect,
+        labels=tuple(labels or [nearest]) if incorrect else (),
+        scores=dict(zip(SCORES, scores.tolist(), strict=True)),
+    )
+
+
+def _findings(
+    model: Model, one: ObservedSet, place: int, result: TextAssessment, text: ObservedText | None
+) -> list[Finding]:
+    # The proofreader also guesses, and a guess is worth showing only if the head agrees.
+    findings = [
+        finding
+        for finding in one.proofreading[place]
+        if finding.kind != "misspelling" or "misspelling" in result.labels
+    ]
+    if text is None:
+        return findings
+    kinds = {finding.kind for finding in findings}
+    if any(finding.text_index in (None, place) for finding in one.patterns):
+        kinds.add("pattern")
+    reasons = (_reason(model, text, label, kinds) for label in result.labels)
+    return findings + [
+        Finding(kind=why.kind, message=why.message, text_index=place, start=start, end=end)
+        for why in dict.fromkeys(reason for reason in reasons if reason)
+        for start, end in [why.span]
+    ]
+
+
+def _reason(model: Model, text: ObservedText, label: str, shown: set[str]) -> Explanation | None:
+    """The finding for a label, unless one of the kinds `shown` already accounts for it."""
+    if not shown.isdisjoint({"language", "gibberish"}):
+        return None
+    match label:
+        case "answering":
+            return explanations.explain_answer()
+        case "linguistic":
+            return explanations.explain_grammar(text, model.probes)
+        case "misspelling" if "misspelling" not in shown:
+            return explanations.explain_spelling(text, model.probes)
+        case "translation":
+            return explanations.explain_language()
+        case "semantic" if "missing_slot" not in shown:
+            return explanations.explain_meaning(text)
+        case "cheating" if "pattern" not in shown:
+            return explanations.explain_effort(text)
+    return None
