@@ -55,6 +55,11 @@ class ConflictError(ParagateError):
     code = "conflict"
 
 
+class TooManyRequestsError(ParagateError):
+    status = 429
+    code = "too_many_requests"
+
+
 class UnavailableError(ParagateError):
     """A model, the database or a platform cannot be reached. Trying again may work."""
 

@@ -1,6 +1,7 @@
 """Settings, each read from the environment variable PARAGATE_<NAME>."""
 
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -12,6 +13,7 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(default=8080, ge=0, le=65535)
     database: str = "sqlite:///paragate.db"
+    role: Literal["all", "web", "jobs"] = "all"
     processes: int = Field(default=1, ge=1)
     public_url: str | None = Field(default=None, pattern=r"^https?://[^/\s]+/?$")
     api_key: SecretStr | None = None

@@ -127,3 +127,27 @@ def test_a_page_from_an_unlisted_origin_is_refused(server):
 
     assert open_from("https://tasks.example").status == open_from(server.url).status == 200
     assert_problem(open_from("https://elsewhere.example"), 403, "origins")
+
+
+def test_a_session_that_floods_is_refused_and_can_still_submit(server, project):
+    session = server.open_session(project, "flooder", "s2")
+    one = {"prompt_id": session["prompts"][0]["id"], "texts": ["a" * 5000] * 50}
+    answers = (
+        server.request("POST", "/api/v1/drafts", {"seq": n, **one}, token=session["token"])
+        for n in range(200)
+    )
+    refusal = next(answer for answer in answers if answer.status != 200)
+    assert_problem(refusal, 429, "this session")
+    assert int(refusal.headers["Retry-After"]) >= 1
+    sets = [one | {"texts": ["Give the balcony ferns a drink"]}]
+    assert server.api("POST", "/api/v1/submissions", {"sets": sets}, token=session["token"])
+
+
+def test_an_address_may_open_a_lecture_hall_of_sessions_but_not_a_flood(server):
+    def open_from(address):
+        headers = {"X-Forwarded-For": address}
+        return server.request("POST", "/api/v1/widget/sessions", {"project": "x"}, headers=headers)
+
+    taken = next(n for n in range(5000) if open_from("hall").status == 429)
+    assert taken >= 999
+    assert open_from("elsewhere").status == 404

@@ -130,3 +130,19 @@ def test_only_widget_calls_are_open_to_other_origins(server):
 
 def test_the_server_is_healthy_once_it_says_that_it_is_ready(server):
     assert server.request("GET", "/healthz").json() == {"status": "ready"}
+
+
+def test_metrics_count_hints_and_queues(server, project):
+    def metrics():
+        text = server.request("GET", "/metrics", token=server.key).body.decode()
+        return dict(line.rsplit(" ", 1) for line in text.splitlines() if line[0] != "#")
+
+    session = server.open_session(project, "measured", "s1")
+    draft = {"seq": 1, "prompt_id": session["prompts"][0]["id"], "texts": GOOD}
+    name = 'paragate_hint_seconds_count{depth="quick"}'
+    before = float(metrics()[name])
+    server.api("POST", "/api/v1/drafts", draft, token=session["token"])
+    assert float(metrics()[name]) == before + 1
+    assert {f"paragate_{one}_oldest_seconds" for one in ("backlog", "holds", "outbox")} < set(
+        metrics()
+    )

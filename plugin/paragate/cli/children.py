@@ -63,6 +63,12 @@ def run_web(
 ) -> None:
     from paragate.web.server import serve_web
 
+    if sys.platform == "linux":  # each stream is an open file, and the usual limit is 1,024
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
     async def serve() -> None:
         await serve_web(settings, listener, address, ready, stop_on_signals())
 

@@ -22,7 +22,7 @@ def demo(host: str | None, port: int | None) -> None:
 
     given = {name: value for name, value in (("host", host), ("port", port)) if value is not None}
     with TemporaryDirectory(prefix="paragate-demo-") as folder:
-        settings = Settings(**given, database=f"sqlite:///{Path(folder, 'demo.db')}")  # type: ignore[arg-type]
+        settings = Settings(**given, role="all", database=f"sqlite:///{Path(folder, 'demo.db')}")  # type: ignore[arg-type]
         if not settings.api_key:
             key = SecretStr(f"pg_{secrets.token_urlsafe(32)}")
             settings = settings.model_copy(update={"api_key": key})

@@ -1,10 +1,12 @@
 """One node: this process runs the jobs, and keeps the web and model processes alive."""
 
 import asyncio
+import os
 import secrets
 import socket
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from tempfile import TemporaryDirectory
 
 import click
 
@@ -21,13 +23,18 @@ Hook = Callable[[Backend], Awaitable[None]]
 
 def run_node(settings: Settings, *, on_ready: Hook, prepare: Hook | None = None) -> None:
     """`prepare` runs once the database is migrated, `on_ready` once the models are loaded."""
-    with _listen(settings.host, settings.port) as public, _listen("127.0.0.1", 0) as private:
-        settings = settings.model_copy(update={"port": public.getsockname()[1]})
+    with ExitStack() as stack:
+        private = stack.enter_context(_listen("127.0.0.1", 0))
         address = ModelAddress(port=private.getsockname()[1], secret=secrets.token_urlsafe(32))
-        children = [
-            Child("models", run_models, settings, private, address),
-            *(Child("web", run_web, settings, public, address) for _ in range(settings.processes)),
-        ]
+        children = [Child("models", run_models, settings, private, address)]
+        if settings.role != "jobs":
+            public = stack.enter_context(_listen(settings.host, settings.port))
+            settings = settings.model_copy(update={"port": public.getsockname()[1]})
+            for _ in range(settings.processes):
+                children.append(Child("web", run_web, settings, public, address))
+            # Where the web processes add up their metrics.
+            folder = stack.enter_context(TemporaryDirectory(prefix="paragate-metrics-"))
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
         try:
             run_loop(_run(settings, address, children, prepare, on_ready))
         finally:
@@ -60,7 +67,8 @@ async def _run(
         click.echo("Loading the models…", err=True)
         for child in children:
             child.start()
-        jobs = asyncio.create_task(run_jobs(backend, models, stop))
+        work = stop.wait() if settings.role == "web" else run_jobs(backend, models, stop)
+        jobs = asyncio.ensure_future(work)
         try:
             while not all(child.is_ready() for child in children):
                 if any(child.has_died() for child in children):

@@ -19,6 +19,11 @@ port_option = click.option("--port", type=int, help="0 picks a free one.  [defau
     metavar="URL",
     help="sqlite:///file.db or postgresql://…  [default: sqlite:///paragate.db]",
 )
+@click.option(
+    "--role",
+    type=click.Choice(["all", "web", "jobs"]),
+    help="What this node runs.  [default: all]",
+)
 @click.option("--processes", type=int, help="Web processes.  [default: 1]")
 @click.option("--public-url", metavar="URL", help="The address that workers reach this server by.")
 def serve(**options: Any) -> None:
@@ -38,4 +43,6 @@ async def _show_first_key(backend: "Backend") -> None:
 
 
 async def _show_address(backend: "Backend") -> None:
-    click.echo(f"Paragate is ready at {backend.settings.base_url}")
+    settings = backend.settings
+    where = "to run jobs" if settings.role == "jobs" else f"at {settings.base_url}"
+    click.echo(f"Paragate is ready {where}")

@@ -24,15 +24,12 @@ from paragate.settings import Settings
 
 Result = TypeVar("Result")
 
-_HINTS_WAITING = 8  # more would be stale by their turn, and would hold up assessment
-
 
 class _Host:
     def __init__(self, secret: str) -> None:
         self._secret = secret
         self._assessor: Assessor | None = None
         self._thread = ThreadPoolExecutor(max_workers=1)  # the models are not thread-safe
-        self._hints_waiting = 0
 
     async def load(self, settings: Settings) -> None:
         self._assessor = await self._run(lambda: Assessor.load(settings.models_folder))
@@ -65,13 +62,7 @@ class _Host:
         assessor = self._assessor
         assert assessor
         call = HintsCall.model_validate_json(await request.read())
-        if self._hints_waiting >= _HINTS_WAITING:
-            return web.Response(status=503)
-        self._hints_waiting += 1
-        try:
-            hints = await self._run(lambda: assessor.deep_hints(call.prompt, call.texts))
-        finally:
-            self._hints_waiting -= 1
+        hints = await self._run(lambda: assessor.deep_hints(call.prompt, call.texts))
         return _respond(HintsAnswer(hints=hints))
 
     async def _run(self, work: Callable[[], Result]) -> Result:

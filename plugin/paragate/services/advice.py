@@ -1,20 +1,32 @@
 """Hints on a draft. Drafts are never stored, and only a prompt's first reads the database."""
 
 import asyncio
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 from cachetools import LRUCache
 from pydantic import Field
 
 from paragate.checks.quick.hints import QuickHints
 from paragate.checks.results import Hint
+from paragate.errors import UnavailableError
 from paragate.services.backend import Backend
 from paragate.services.fields import Id, Texts, WorkerInput
+from paragate.services.metrics import HINT_SECONDS, HINTS_SHED
 from paragate.services.model_client import ModelClient
 from paragate.services.sessions import Ticket, prompt_of_session, ticket_for
+from paragate.services.throttle import Throttle
 from paragate_workers.work import Prompt
 
 Hints = list[list[Hint]]
+
+# Load is counted in ordinary drafts; a long one counts as several.
+_CHARACTERS_A_DRAFT = 2_000
+_WAITING_TO_SHED_DEEP = 25
+_WAITING_TO_SHED_QUICK = 500
+_LONGEST_DEEP_DRAFT = 10_000  # characters; everyone else would wait for it
+_DEEP_CALLS_AT_ONCE = 8  # more would be stale by their turn, and would hold up assessment
 
 
 class Draft(WorkerInput):
@@ -28,6 +40,10 @@ class Advisor:
         self._backend, self._models = backend, models
         self._tickets: LRUCache[str, Ticket] = LRUCache(10_000)
         self._prompts: LRUCache[tuple[int, str], Prompt] = LRUCache(5_000_000, _characters)
+        self.throttle = Throttle("calls in this session", burst=3_000, per_second=50)
+        self._turn, self._waiting = asyncio.Lock(), 0.0
+        self._deep_calls = asyncio.Semaphore(_DEEP_CALLS_AT_ONCE)
+        self._quick_seconds = HINT_SECONDS.labels("quick")
         # In the background: submissions are taken while the encoder loads.
         self.loading = asyncio.ensure_future(
             asyncio.to_thread(QuickHints.load, backend.settings.models_folder)
@@ -43,16 +59,38 @@ class Advisor:
             self._prompts.pop((ticket.submission_id, prompt_id), None)
 
     async def quick(self, ticket: Ticket, draft: Draft) -> Hints:
+        began = time.perf_counter()
         ticket.check(self._backend.clock())
+        weight = 1 + sum(map(len, draft.texts)) / _CHARACTERS_A_DRAFT
+        self.throttle.take(ticket.submission_id, weight)
         prompt = await self._prompt(ticket, draft.prompt_id)
-        return (await asyncio.shield(self.loading)).hints(prompt, draft.texts)
+        checks = await asyncio.shield(self.loading)
+        if self._waiting > _WAITING_TO_SHED_QUICK:
+            HINTS_SHED.labels("quick").inc()
+            raise UnavailableError("The server is too busy for hints. Submitting still works.")
+        self._waiting += weight
+        try:
+            async with self._turn:
+                await asyncio.sleep(0)  # one draft a turn of the loop: submissions pass the queue
+                hints = checks.hints(prompt, draft.texts)
+        finally:
+            self._waiting -= weight
+        self._quick_seconds.observe(time.perf_counter() - began)
+        return hints
 
-    async def deep(self, ticket: Ticket, draft: Draft, quick: Hints) -> Hints:
-        """The quick hints, and what the large models add to them."""
-        deep = await self._models.deep_hints(
-            await self._prompt(ticket, draft.prompt_id), draft.texts
-        )
-        return [_merged(*both) for both in zip(quick, deep, strict=True)]
+    async def deep(self, ticket: Ticket, draft: Draft, quick: Hints) -> Hints | None:
+        """The quick hints with what the large models add, or None: these are shed first."""
+        began = time.perf_counter()
+        busy = self._waiting >= _WAITING_TO_SHED_DEEP or self._deep_calls.locked()
+        if not busy and sum(map(len, draft.texts)) <= _LONGEST_DEEP_DRAFT:
+            with suppress(UnavailableError):
+                async with self._deep_calls:
+                    prompt = await self._prompt(ticket, draft.prompt_id)
+                    deep = await self._models.deep_hints(prompt, draft.texts)
+                HINT_SECONDS.labels("deep").observe(time.perf_counter() - began)
+                return [_merged(*both) for both in zip(quick, deep, strict=True)]
+        HINTS_SHED.labels("deep").inc()
+        return None
 
     async def _prompt(self, ticket: Ticket, prompt_id: str) -> Prompt:
         key = ticket.submission_id, prompt_id

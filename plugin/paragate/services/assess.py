@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, Select, select, tuple_, update
-from sqlalchemy.orm import InstrumentedAttribute
+from sqlalchemy import ColumnElement, Select, exists, select, tuple_, update
+from sqlalchemy.orm import InstrumentedAttribute, aliased
 
 from paragate.checks.context import HISTORY_SETS, PEER_SETS
 from paragate.checks.results import EarlierSet, SetAssessment
@@ -108,7 +108,13 @@ async def store_assessments(
 
 
 def _waiting(tx: Transaction) -> Select[Submission]:
-    due = select(Submission).where(Submission.assess_at <= tx.now)
+    other = aliased(Submission)
+    history_is_with_another_job = exists().where(
+        other.worker_id == Submission.worker_id,
+        other.assess_at > tx.now,
+        other.assess_attempts < ATTEMPTS_BEFORE_ALERT,
+    )
+    due = select(Submission).where(Submission.assess_at <= tx.now, ~history_is_with_another_job)
     return due.order_by(Submission.submitted_at, Submission.id)
 
 
@@ -131,7 +137,7 @@ async def _earlier(
         first.submitted_at,
         first.id,
     )
-    latest = _SETS.where(before, StoredSet.worker_id.is_not(None)).order_by(*NEWEST_FIRST)
+    latest = _SETS.where(before, Submission.worker_id.is_not(None)).order_by(*NEWEST_FIRST)
     wanted: set[tuple[InstrumentedAttribute[object], object, int]] = set()
     for stored, _, worker_id in sets:
         if worker_id:

@@ -2,7 +2,6 @@
 
 import json
 from functools import cache
-from weakref import WeakSet
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -45,7 +44,7 @@ async def get_openapi(call: Call) -> web.Response:
 def create_app(state: State) -> web.Application:
     app = web.Application(middlewares=[_answer_errors], client_max_size=limits.WORKER_BODY_BYTES)
     app[STATE] = state
-    app[drafts.STREAMS] = WeakSet()
+    app[drafts.STREAMS] = set()
     app.on_shutdown.append(drafts.close_streams)
     app.on_response_prepare.append(_add_headers)
     for route in ROUTES:

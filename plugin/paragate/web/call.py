@@ -1,12 +1,15 @@
 """One request, as a handler sees it: who is asking, and what they sent."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
+from ipaddress import ip_address
 
 from aiohttp import web
 
-from paragate.errors import MalformedInputError, TooLargeError, UnauthorizedError
+from paragate import limits
+from paragate.errors import MalformedInputError, TooLargeError, UnauthorizedError, UnavailableError
 from paragate.services.backend import Backend
 from paragate.services.keys import Requester
 from paragate.web.state import STATE, State
@@ -30,6 +33,15 @@ class Call:
         assert self.requester
         return self.requester.name
 
+    @property
+    def address(self) -> str:
+        """The caller's. Only a proxy on our own network is believed, for the hop that it saw."""
+        peer = self.request.remote or ""
+        forwarded = self.request.headers.get("X-Forwarded-For")
+        if forwarded and peer and ip_address(peer).is_private:
+            return forwarded.rpartition(",")[2].strip()[:64]
+        return peer
+
     def url(self, path: str) -> str:
         """Without a public address, the one that the caller reached us by."""
         public = self.backend.settings.public_url
@@ -48,23 +60,32 @@ class Call:
             self.request = self.request.clone(client_max_size=limit)
 
     async def text(self) -> str:
-        with self._reading():
+        async with self._reading():
             return (await self.request.read()).decode("utf-8-sig")
 
     async def form(self) -> dict[str, str]:
-        with self._reading():
+        async with self._reading():
             fields = await self.request.post()
         return {name: value for name, value in fields.items() if isinstance(value, str)}
 
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
+    @asynccontextmanager
+    async def _reading(self) -> AsyncIterator[None]:
+        """Strangers' bodies are bounded in time, and the large ones in number."""
+        length = self.request.content_length
+        is_large = not self.requester and (length is None or length > limits.LARGE_BODY_BYTES)
+        if is_large and self.state.large_bodies.locked():
+            raise UnavailableError("The server is busy with other large bodies. Try again.")
         try:
-            yield
+            async with (
+                self.state.large_bodies if is_large else nullcontext(),
+                asyncio.timeout(None if self.requester else limits.SECONDS_TO_SEND_BODY),
+            ):
+                yield
         except web.HTTPRequestEntityTooLarge:
             raise _too_large(self.request.client_max_size) from None
         except UnicodeDecodeError as error:
             raise MalformedInputError(f"The body is not UTF-8: see byte {error.start}.") from None
-        except (web.RequestPayloadError, ConnectionError, ValueError, LookupError):
+        except (web.RequestPayloadError, OSError, ValueError, LookupError):
             raise MalformedInputError("The body is cut off, or not as its headers say.") from None
 
 

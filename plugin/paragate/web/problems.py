@@ -39,6 +39,8 @@ def problem_for(error: Exception, **more: Any) -> Problem:
 def problem_response(error: Exception) -> web.Response:
     problem = problem_for(error)
     headers = {"WWW-Authenticate": "Bearer"} if problem.status == 401 else {}
+    if isinstance(error, ParagateError) and problem.status in (429, 503):
+        headers["Retry-After"] = error.details.get("retry_after", "1")
     if isinstance(error, web.HTTPMethodNotAllowed):
         headers["Allow"] = error.headers["Allow"]
     return web.Response(

@@ -1,14 +1,17 @@
 """What a web process holds for its handlers."""
 
-from dataclasses import dataclass
+import asyncio
+from dataclasses import dataclass, field
 
 import aiohttp
 from aiohttp import web
 
+from paragate import limits
 from paragate.platforms.prolific import Prolific
 from paragate.services.advice import Advisor
 from paragate.services.backend import Backend
 from paragate.services.model_client import ModelClient
+from paragate.services.throttle import Throttle
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +20,15 @@ class State:
     advisor: Advisor
     models: ModelClient
     http: aiohttp.ClientSession
+    # Roomy enough for a lecture hall behind one address, all reloading.
+    arrivals: Throttle = field(
+        default_factory=lambda: Throttle(
+            "new sessions from this address", burst=1_000, per_second=5
+        )
+    )
+    large_bodies: asyncio.Semaphore = field(
+        default_factory=lambda: asyncio.Semaphore(limits.LARGE_BODIES_AT_ONCE)
+    )
 
     @property
     def prolific(self) -> Prolific:

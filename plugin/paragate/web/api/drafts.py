@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
-from weakref import WeakSet
 
 from aiohttp import WSCloseCode, WSMsgType, web
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -18,7 +17,7 @@ from paragate.web.routing import Routes
 
 routes = Routes()
 
-STREAMS = web.AppKey("streams", WeakSet[web.WebSocketResponse])
+STREAMS = web.AppKey("streams", set[web.WebSocketResponse])
 
 _PAUSE_SECONDS = 0.4  # of quiet, before the large models are asked
 _TOKEN_SECONDS = 10
@@ -56,10 +55,12 @@ async def stream(call: Call) -> web.StreamResponse:
     `deep: true` may replace the first.
     """
     socket = web.WebSocketResponse(
-        heartbeat=30, max_msg_size=limits.WORKER_BODY_BYTES, compress=False
+        heartbeat=30, max_msg_size=limits.STREAM_MESSAGE_BYTES, compress=False
     )
     if not socket.can_prepare(call.request):
         raise MalformedInputError("This call is a WebSocket. Without one, POST /api/v1/drafts.")
+    if len(call.request.app[STREAMS]) >= limits.STREAMS_PER_PROCESS:
+        raise UnavailableError("The server has no room for another stream. POST /api/v1/drafts.")
     await socket.prepare(call.request)
     call.request.app[STREAMS].add(socket)
     with suppress(ConnectionError):
@@ -68,6 +69,8 @@ async def stream(call: Call) -> web.StreamResponse:
         except UnauthorizedError as error:
             await socket.send_str(problem_for(error).model_dump_json())
             await socket.close(code=WSCloseCode.POLICY_VIOLATION)
+        finally:
+            call.request.app[STREAMS].discard(socket)
     return socket
 
 
@@ -97,7 +100,6 @@ class _Stream:
             async for message in self._socket:
                 if message.type is not WSMsgType.ERROR:
                     await self._answer(message.data)
-                await asyncio.sleep(0)  # a flood of buffered drafts must not starve other workers
         finally:
             for task in self._deepening.values():
                 task.cancel()
@@ -110,6 +112,7 @@ class _Stream:
             raise
         except Exception as error:
             await self._socket.send_str(problem_for(error, **_seq_of(message)).model_dump_json())
+            await asyncio.sleep(0)  # a flood of refused drafts must not starve other workers
             return
         await self._send(Advice(seq=draft.seq, hints=hints))
         if outdated := self._deepening.get(draft.prompt_id):
@@ -118,9 +121,9 @@ class _Stream:
 
     async def _deepen(self, draft: Draft, quick: Hints) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)
-        with suppress(UnavailableError, ConnectionError):  # the first thing shed under load
-            hints = await self._advisor.deep(self._ticket, draft, quick)
-            await self._send(Advice(seq=draft.seq, hints=hints, deep=True))
+        if (hints := await self._advisor.deep(self._ticket, draft, quick)) is not None:
+            with suppress(ConnectionError):
+                await self._send(Advice(seq=draft.seq, hints=hints, deep=True))
 
     async def _send(self, advice: Advice) -> None:
         await self._socket.send_frame(_ADVICE.dump_json(advice, exclude_none=True), WSMsgType.TEXT)

@@ -1,10 +1,13 @@
-"""Whether this node can serve."""
+"""Whether this node can serve, and how it is doing."""
 
 from dataclasses import dataclass
 
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST
 from sqlalchemy import select
 
 from paragate.errors import UnavailableError
+from paragate.services.metrics import exposition
 from paragate.store.tables import Secret
 from paragate.web.call import Call
 from paragate.web.routing import Routes
@@ -27,3 +30,10 @@ async def get_health(call: Call) -> Health:
     async with call.backend.read() as tx:
         await tx.db.execute(select(Secret.name))
     return Health()
+
+
+@routes.get("/metrics", "read")
+async def get_metrics(call: Call) -> web.Response:
+    """Prometheus metrics."""
+    body = await exposition(call.backend)
+    return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})

@@ -21,6 +21,8 @@ from paragate.web.routing import Routes
 
 routes = Routes()
 
+_COST_OF_A_WRITE = 10  # in drafts
+
 
 @dataclass(frozen=True, kw_only=True)
 class DealtPrompt:
@@ -88,6 +90,7 @@ async def get_session(call: Call, ticket: Ticket) -> SessionView:
 @routes.post("/api/v1/session/prompts", "session")
 async def add_session_prompts(call: Call, ticket: Ticket, body: PagePrompts) -> DealtPrompts:
     """Name the prompts on the worker's page, and get their ids in the same order."""
+    call.state.advisor.throttle.take(ticket.submission_id, _COST_OF_A_WRITE)
     deals = await sessions.add_page_prompts(call.backend, ticket, body.prompts)
     call.state.advisor.forget_prompts(ticket, [deal.prompt_id for deal in deals])
     return DealtPrompts(prompts=_prompts(deals))
@@ -108,6 +111,8 @@ async def submit_widget_work(call: Call, body: ClaimWithWork) -> Receipt:
 
 
 async def _admit_claim(call: Call, claim: Claim, *, finished: bool = False) -> Admission:
+    # Finished work has its own allowance, which opening sessions cannot use up.
+    call.state.arrivals.take((call.address, finished))
     origin = call.request.headers.get("Origin")
     if origin == call.url(""):
         origin = None  # our own hosted page
