@@ -23,7 +23,7 @@ HINT_SECONDS = Histogram(
 HINTS_SHED = Counter("paragate_hints_shed", "Hints left out under load.", ["depth"])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Gauges(Collector):
     gauges: list[Metric]
 
