@@ -56,11 +56,19 @@ def upgrade() -> None:
         sa.Column("reputation", sa.Double(), nullable=False),
         sa.Column("standing", sa.Text(), nullable=False),
         sa.Column("rated_at", sa.DateTime(), nullable=False),
+        sa.Column("held", sa.Integer(), nullable=False),
+        sa.Column("sets", sa.Integer(), nullable=False),
+        sa.Column("paraphrases", sa.Integer(), nullable=False),
+        sa.Column("incorrect", sa.Integer(), nullable=False),
+        sa.Column("error_rate", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_workers")),
         sa.UniqueConstraint("external_id", name=op.f("uq_workers_external_id")),
         sqlite_autoincrement=True,
     )
+    op.create_index(op.f("ix_workers_error_rate_id"), "workers", ["error_rate", "id"], unique=False)
+    op.create_index(op.f("ix_workers_held_id"), "workers", ["held", "id"], unique=False)
     op.create_index(op.f("ix_workers_reputation_id"), "workers", ["reputation", "id"], unique=False)
+    op.create_index(op.f("ix_workers_sets_id"), "workers", ["sets", "id"], unique=False)
     op.create_index(
         op.f("ix_workers_standing_rated_at"), "workers", ["standing", "rated_at"], unique=False
     )
@@ -74,15 +82,47 @@ def upgrade() -> None:
         sa.Column("confirmed", sa.Boolean(), nullable=False),
         sa.Column("at_fault", sa.Boolean(), nullable=False),
         sa.Column("dealt", sa.Integer(), nullable=False),
+        sa.Column("paid_sets", sa.Integer(), nullable=False),
+        sa.Column("sincere_sets", sa.Integer(), nullable=False),
+        sa.Column("misread_sets", sa.Integer(), nullable=False),
+        sa.Column("looks_ambiguous", sa.Boolean(), nullable=False),
+        sa.Column("sets", sa.Integer(), nullable=False),
+        sa.Column("paraphrases", sa.Integer(), nullable=False),
+        sa.Column("incorrect", sa.Integer(), nullable=False),
+        sa.Column("error_rate", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(
             ["project_id"], ["projects.id"], name=op.f("fk_prompts_project_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_prompts")),
     )
     op.create_index(
+        op.f("ix_prompts_project_id_confirmed_error_rate_id"),
+        "prompts",
+        ["project_id", "confirmed", "error_rate", "id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_prompts_project_id_confirmed_paid_sets_id"),
+        "prompts",
+        ["project_id", "confirmed", "paid_sets", "id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_prompts_project_id_confirmed_position_id"),
+        "prompts",
+        ["project_id", "confirmed", "position", "id"],
+        unique=False,
+    )
+    op.create_index(
         op.f("ix_prompts_project_id_dealt_position"),
         "prompts",
         ["project_id", "dealt", "position"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_prompts_project_id_looks_ambiguous"),
+        "prompts",
+        ["project_id", "looks_ambiguous"],
         unique=False,
     )
     op.create_table(
@@ -115,6 +155,9 @@ def upgrade() -> None:
         sa.Column("deadline_step", sa.Text(), nullable=True),
         sa.Column("platform_status", sa.Text(), nullable=True),
         sa.Column("confirmed_at", sa.DateTime(), nullable=True),
+        sa.Column("draw", sa.Double(), nullable=False),
+        sa.Column("labelled_at", sa.DateTime(), nullable=True),
+        sa.Column("recount", sa.Boolean(), nullable=False),
         sa.CheckConstraint(
             "decision = 'pending' OR worker_id IS NOT NULL",
             name=op.f("ck_submissions_verified_first"),
@@ -145,6 +188,12 @@ def upgrade() -> None:
         op.f("ix_submissions_claimed_worker"), "submissions", ["claimed_worker"], unique=False
     )
     op.create_index(
+        op.f("ix_submissions_project_id_decision_draw"),
+        "submissions",
+        ["project_id", "decision", "draw"],
+        unique=False,
+    )
+    op.create_index(
         op.f("ix_submissions_project_id_decision_id"),
         "submissions",
         ["project_id", "decision", "id"],
@@ -166,12 +215,29 @@ def upgrade() -> None:
         op.f("ix_submissions_project_id_id"), "submissions", ["project_id", "id"], unique=False
     )
     op.create_index(
+        op.f("ix_submissions_project_id_labelled_at"),
+        "submissions",
+        ["project_id", "labelled_at"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_submissions_recount_id"), "submissions", ["recount", "id"], unique=False
+    )
+    op.create_index(
         "ix_submissions_to_assess",
         "submissions",
         ["submitted_at"],
         unique=False,
         sqlite_where=sa.text("assess_at IS NOT NULL"),
         postgresql_where=sa.text("assess_at IS NOT NULL"),
+    )
+    op.create_index(
+        "ix_submissions_unverified",
+        "submissions",
+        ["project_id", "decision", "id"],
+        unique=False,
+        sqlite_where=sa.text("worker_id IS NULL AND submitted_at IS NOT NULL"),
+        postgresql_where=sa.text("worker_id IS NULL AND submitted_at IS NOT NULL"),
     )
     op.create_index(op.f("ix_submissions_worker_id"), "submissions", ["worker_id"], unique=False)
     op.create_index(
@@ -181,6 +247,18 @@ def upgrade() -> None:
         unique=True,
         sqlite_where=sa.text("worker_id IS NOT NULL"),
         postgresql_where=sa.text("worker_id IS NOT NULL"),
+    )
+    op.create_table(
+        "tallies",
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("period", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_tallies_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", "kind", "period", "key", name=op.f("pk_tallies")),
     )
     op.create_table(
         "alerts",
@@ -203,6 +281,12 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_alerts")),
         sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_alerts_project_id_dismissed_at_id"),
+        "alerts",
+        ["project_id", "dismissed_at", "id"],
+        unique=False,
     )
     op.create_index(
         op.f("ix_alerts_project_id_kind_subject"),
@@ -238,6 +322,12 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_appeals_outcome"), "appeals", ["outcome"], unique=False)
+    op.create_index(
+        op.f("ix_appeals_project_id_outcome_id"),
+        "appeals",
+        ["project_id", "outcome", "id"],
+        unique=False,
+    )
     op.create_index(op.f("ix_appeals_submission_id"), "appeals", ["submission_id"], unique=False)
     op.create_index(op.f("ix_appeals_worker_id"), "appeals", ["worker_id"], unique=False)
     op.create_table(
@@ -265,9 +355,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_audit")),
         sqlite_autoincrement=True,
     )
-    op.create_index(op.f("ix_audit_project_id"), "audit", ["project_id"], unique=False)
+    op.create_index(op.f("ix_audit_project_id_id"), "audit", ["project_id", "id"], unique=False)
     op.create_index(op.f("ix_audit_submission_id"), "audit", ["submission_id"], unique=False)
     op.create_index(op.f("ix_audit_worker_id"), "audit", ["worker_id"], unique=False)
+    op.create_table(
+        "counted",
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("counts", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["submission_id"],
+            ["submissions.id"],
+            name=op.f("fk_counted_submission_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("submission_id", name=op.f("pk_counted")),
+    )
     op.create_table(
         "deals",
         sa.Column("submission_id", sa.Integer(), nullable=False),
@@ -321,6 +423,12 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("ix_deliveries_project_id_id"), "deliveries", ["project_id", "id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_deliveries_project_id_state_id"),
+        "deliveries",
+        ["project_id", "state", "id"],
+        unique=False,
     )
     op.create_index(
         op.f("ix_deliveries_state_next_attempt_at"),
@@ -401,9 +509,10 @@ def upgrade() -> None:
         "set_reviews",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("set_id", sa.Integer(), nullable=False),
-        sa.Column("verdict", sa.String(length=16), nullable=False),
+        sa.Column("verdict", sa.String(length=16), nullable=True),
         sa.Column("actor", sa.Text(), nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("step", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["set_id"], ["sets.id"], name=op.f("fk_set_reviews_set_id"), ondelete="CASCADE"
         ),
@@ -418,6 +527,8 @@ def upgrade() -> None:
         sa.Column("labels", sa.JSON(), nullable=False),
         sa.Column("actor", sa.Text(), nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("step", sa.Text(), nullable=False),
+        sa.Column("undoes", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["set_id"], ["sets.id"], name=op.f("fk_text_labels_set_id"), ondelete="CASCADE"
         ),

@@ -12,6 +12,7 @@ from paragate.jobs.deliver import WebhookCourier, send_next_to_prolific
 from paragate.logs import log_failure
 from paragate.platforms.prolific import Prolific
 from paragate.services.backend import Backend
+from paragate.services.counting import recount_changed
 from paragate.services.deadlines import watch_deadlines
 from paragate.services.dealing import release_abandoned
 from paragate.services.decisions import carry_out_due_proposals
@@ -38,6 +39,7 @@ async def run_jobs(backend: Backend, models: ModelClient, stop: asyncio.Event) -
             "webhooks": (courier.send_due, 0.2),
             "prolific": (partial(send_next_to_prolific, backend, prolific), 1),
             "reconcile": (partial(_reconcile_next, backend, prolific), 2),
+            "count": (partial(recount_changed, backend), 1),
             "abandon": (partial(release_abandoned, backend), 5),
             "deadlines": (partial(watch_deadlines, backend), 60),
             "fade": (partial(rerate_fading, backend), 600),

@@ -1,6 +1,7 @@
 """A project's options: what the task is, its policy, and how it pays."""
 
 from datetime import timedelta
+from decimal import Decimal
 from ipaddress import ip_address
 from typing import Annotated, Literal, Self
 
@@ -49,6 +50,11 @@ class ProjectOptions(RequesterInput):
     shadow: bool = False
     auto_reject: bool = False
     breaker: bool = True
+    sample_size: int = Field(default=40, ge=1, le=1000)  # of paid work, for reviewers to check
+
+    # Only shown: Paragate moves no money itself.
+    pay_per_submission: Decimal | None = Field(default=None, ge=0, le=10**9, decimal_places=4)
+    currency: str = Field(default="USD", pattern=r"^[A-Z]{3}$")
 
     webhook_url: Annotated[HttpUrl, AfterValidator(_private_in_transit)] | None = None
     prolific_study: Id | None = None

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, delete, inspect, or_, select
 from paragate.errors import ConflictError, NotFoundError
 from paragate.services.audit import audit
 from paragate.services.backend import Backend, Transaction
+from paragate.services.counting import uncount
 from paragate.services.dealing import count_deals
 from paragate.services.events import DECIDED, FINAL
 from paragate.services.lookup import find_worker
@@ -34,6 +35,7 @@ async def export_worker(backend: Backend, external_id: str) -> dict[str, list[di
             tables.SetReview: tables.SetReview.set_id.in_(sets),
             tables.TextLabel: tables.TextLabel.set_id.in_(sets),
             tables.Proposal: tables.Proposal.submission_id.in_(submissions),
+            tables.Counted: tables.Counted.submission_id.in_(submissions),
             tables.Alert: tables.Alert.submission_id.in_(submissions),
             tables.Appeal: tables.Appeal.worker_id == worker_id,
             tables.AuditEntry: tables.AuditEntry.worker_id == worker_id,
@@ -64,6 +66,7 @@ async def erase_worker(
             await tx.db.merge(
                 Tombstone(digest=tx.signer.digest("blocked", external_id), until=until)
             )
+        await uncount(tx, submissions)
         await tx.db.execute(delete(Submission).filter_by(claimed_worker=external_id))
         await tx.db.execute(delete(Worker).filter_by(external_id=external_id))
         unused = ~select(StoredSet.id).where(StoredSet.prompt_id == ProjectPrompt.id).exists()

@@ -40,12 +40,18 @@ class Route:
         self.for_workers = access in ("public", "session")
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
-        call = Call(request)
+        return await self.respond(Call(request))
+
+    async def respond(self, call: Call) -> web.StreamResponse:
+        """The dashboard's downloads come with their requester already known."""
+        request = call.request
         arguments: dict[str, Any] = {}
         if self.access == "session":
             arguments["ticket"] = call.state.advisor.ticket(call.bearer("session token"))
         elif self.access != "public":
-            call.requester = await requester_with_key(call.backend, call.bearer("requester key"))
+            call.requester = call.requester or await requester_with_key(
+                call.backend, call.bearer("requester key")
+            )
             call.requester.require(self.access)
         call.allow_body(
             limits.WORKER_BODY_BYTES if self.for_workers else limits.REQUESTER_BODY_BYTES

@@ -1,0 +1,113 @@
+"""What one submission adds to the dashboard's counts."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from itertools import combinations
+from typing import Any, Literal, NamedTuple
+
+from paragate.platforms.prolific import CLOSED_UNPAID
+from paragate.store.labels import (
+    Labels,
+    Opinions,
+    TextPlace,
+    is_cheated,
+    model_labels,
+    standing_labels,
+)
+from paragate.store.tables import Submission
+
+PaymentState = Literal["confirmed", "pay", "pending", "unverified", "hold", "returned", "reject"]
+Scale = Literal["minutes", "hours", "days"]
+
+PERIODS: dict[Scale, timedelta] = {
+    "minutes": timedelta(minutes=5),
+    "hours": timedelta(hours=1),
+    "days": timedelta(days=1),
+}
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+MODEL = ""  # in place of a reviewer's name, which is never empty
+
+_OTHER_MEANING = {"semantic", "answering"}
+
+
+class Cell(NamedTuple):
+    """One count. For a prompt or a worker, `subject` is its id and `key` a column of its row."""
+
+    kind: str
+    subject: int | str  # otherwise a period
+    key: str
+
+
+class CountedSet(NamedTuple):
+    id: int
+    prompt_id: str
+    text_results: list[dict[str, Any]]  # empty until it is assessed
+
+
+def payment_state(submission: Submission) -> PaymentState:
+    if submission.decision == "pay":
+        return "confirmed" if submission.confirmed_at else "pay"
+    if submission.decision != "reject" and submission.platform_status in CLOSED_UNPAID:
+        return "returned"
+    return submission.decision if submission.worker_id else "unverified"
+
+
+def contribution_of(
+    submission: Submission, sets: Sequence[CountedSet], opinions: Mapping[TextPlace, Opinions]
+) -> Counter[Cell]:
+    if not submission.submitted_at and submission.decision == "pending":
+        return Counter()
+    cells = Counter(_of_payment(submission))
+    for one in sets:
+        if submission.decision == "pay":
+            cells[Cell("prompt", one.prompt_id, "paid_sets")] += 1
+        if labels := standing_labels(one.id, one.text_results, opinions):
+            cells.update(_of_set(submission, one, labels))
+            cells.update(_of_agreement(one, opinions))
+    return cells
+
+
+def _of_payment(submission: Submission) -> Iterator[Cell]:
+    state = payment_state(submission)
+    yield Cell("payments", 0, state)
+    if submission.would_have:
+        yield Cell("unverified" if state == "unverified" else "shadow", 0, submission.would_have)
+    if submission.worker_id and state == "hold":
+        yield Cell("worker", submission.worker_id, "held")
+    if submission.submitted_at and submission.decision == "pay":
+        yield Cell("paid", 0, "submissions")
+
+
+def _of_set(submission: Submission, one: CountedSet, labels: Sequence[Labels]) -> Counter[Cell]:
+    assert submission.submitted_at
+    cells = Counter(Cell("labels", 0, "+".join(sorted(each))) for each in labels)
+    incorrect = sum(map(bool, labels))
+    cheating = sum("cheating" in each for each in labels)
+    correct = len(labels) - incorrect
+    for scale, length in PERIODS.items():
+        period = (submission.submitted_at - EPOCH) // length
+        cells[Cell(scale, period, "correct")] = correct
+        cells[Cell(scale, period, "mistaken")] = incorrect - cheating
+        cells[Cell(scale, period, "cheating")] = cheating
+    if submission.decision == "pay":
+        cells[Cell("paid", 0, "correct")] = correct
+    for kind, owner in (("prompt", one.prompt_id), ("worker", submission.worker_id)):
+        if owner:
+            cells[Cell(kind, owner, "sets")] = 1
+            cells[Cell(kind, owner, "paraphrases")] = len(labels)
+            cells[Cell(kind, owner, "incorrect")] = incorrect
+    if not is_cheated(labels):
+        misread = sum(not _OTHER_MEANING.isdisjoint(each) for each in labels)
+        cells[Cell("prompt", one.prompt_id, "sincere_sets")] = 1
+        cells[Cell("prompt", one.prompt_id, "misread_sets")] = int(2 * misread >= len(labels))
+    return +cells
+
+
+def _of_agreement(one: CountedSet, opinions: Mapping[TextPlace, Opinions]) -> Iterator[Cell]:
+    for index, result in enumerate(one.text_results):
+        if reviewers := opinions.get((one.id, index)):
+            raters = sorted({MODEL: model_labels(result), **reviewers}.items())
+            for pair in combinations(raters, 2):
+                yield Cell("agreement", 0, json.dumps(pair, ensure_ascii=False))

@@ -1,0 +1,35 @@
+"""The schema. A change here needs a migration; a test compares the two."""
+
+from paragate.store.tables.counts import Counted, Tally
+from paragate.store.tables.projects import ApiKey, Project, ProjectPrompt, Secret
+from paragate.store.tables.records import (
+    Alert,
+    Appeal,
+    AuditEntry,
+    Delivery,
+    SetReview,
+    TextLabel,
+    Tombstone,
+)
+from paragate.store.tables.work import Deal, Proposal, StoredSet, Submission, Worker
+
+__all__ = [
+    "Alert",
+    "ApiKey",
+    "Appeal",
+    "AuditEntry",
+    "Counted",
+    "Deal",
+    "Delivery",
+    "Project",
+    "ProjectPrompt",
+    "Proposal",
+    "Secret",
+    "SetReview",
+    "StoredSet",
+    "Submission",
+    "Tally",
+    "TextLabel",
+    "Tombstone",
+    "Worker",
+]
