@@ -102,6 +102,12 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_index(
+        op.f("ix_prompts_project_id_confirmed_looks_ambiguous_position_id"),
+        "prompts",
+        ["project_id", "confirmed", "looks_ambiguous", "position", "id"],
+        unique=False,
+    )
+    op.create_index(
         op.f("ix_prompts_project_id_confirmed_paid_sets_id"),
         "prompts",
         ["project_id", "confirmed", "paid_sets", "id"],
@@ -117,12 +123,6 @@ def upgrade() -> None:
         op.f("ix_prompts_project_id_dealt_position"),
         "prompts",
         ["project_id", "dealt", "position"],
-        unique=False,
-    )
-    op.create_index(
-        op.f("ix_prompts_project_id_looks_ambiguous"),
-        "prompts",
-        ["project_id", "looks_ambiguous"],
         unique=False,
     )
     op.create_table(
@@ -197,6 +197,12 @@ def upgrade() -> None:
         op.f("ix_submissions_project_id_decision_id"),
         "submissions",
         ["project_id", "decision", "id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_submissions_project_id_decision_submitted_at"),
+        "submissions",
+        ["project_id", "decision", "submitted_at"],
         unique=False,
     )
     op.create_index(

@@ -25,8 +25,12 @@ async def watch_deadlines(backend: Backend) -> bool:
     return bool(handled)
 
 
+def warning_lead(deadline: timedelta) -> timedelta:
+    return min(timedelta(days=4), deadline / 2)
+
+
 async def _warn(tx: Transaction, project: Project, deadline: timedelta) -> int:
-    near = _older_than(tx, project, deadline - min(timedelta(days=4), deadline / 2))
+    near = _older_than(tx, project, deadline - warning_lead(deadline))
     unwarned = near.where(Submission.deadline_step.is_(None))
     submissions = (await tx.db.scalars(unwarned)).all()
     for submission in submissions:

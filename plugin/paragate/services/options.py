@@ -78,6 +78,9 @@ class ProjectOptions(RequesterInput):
         days = self.deadline_days or (self.prolific_study and _PROLIFIC_DEADLINE_DAYS)
         return timedelta(days=days) if days else None
 
+    def pay_for(self, submissions: int) -> Decimal | None:
+        return None if self.pay_per_submission is None else self.pay_per_submission * submissions
+
     @property
     def policy(self) -> Policy:
         return Policy(

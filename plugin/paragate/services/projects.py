@@ -55,6 +55,20 @@ async def change_project(
         return project
 
 
+async def add_project_prompts(
+    backend: Backend, project_id: str, prompts: Sequence[NewPrompt], actor: str
+) -> list[str]:
+    async with backend.write() as tx:
+        await project_named(tx, project_id)
+        audit(tx, actor, "add_prompts", note=str(len(prompts)), project_id=project_id)
+        return await add_prompts(tx, project_id, prompts)
+
+
+async def all_projects(tx: Transaction) -> list[Project]:
+    """Newest first."""
+    return list(await tx.db.scalars(select(Project).order_by(Project.created_at.desc())))
+
+
 async def reset_breaker(backend: Backend, project_id: str, actor: str) -> Project:
     async with backend.write() as tx:
         project = await project_named(tx, project_id)

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from sqlalchemy import Select, select
 
 from paragate.services.backend import Transaction
-from paragate.services.fields import Id
+from paragate.services.fields import Id, RowId
 from paragate.store.paging import Page, PageQuery, newest_first
 from paragate.store.tables import Alert, Appeal, AuditEntry, Delivery, Submission, Worker
 
@@ -18,6 +18,7 @@ _Record = type[Appeal] | type[Alert] | type[AuditEntry] | type[Delivery]
 class RecordQuery(PageQuery):
     project: Id | None = None
     submission: Id | None = None
+    submission_id: RowId | None = None
     worker: Id | None = None
 
 
@@ -33,8 +34,13 @@ class DeliveryQuery(RecordQuery):
     state: Literal["pending", "delivered", "failed", "superseded"] | None = None
 
 
+class AuditQuery(RecordQuery):
+    actor: Id | None = None
+
+
 class RecordView(BaseModel):
     project: str | None
+    submission_id: int | None
     submission: str | None
     worker: str | None
 
@@ -67,6 +73,7 @@ class DeliveryView(RecordView):
 
 
 class AuditView(RecordView):
+    id: int
     at: datetime
     actor: str
     action: str
@@ -81,7 +88,8 @@ async def list_appeals(tx: Transaction, query: AppealQuery) -> Page[AppealView]:
 
 
 async def list_alerts(tx: Transaction, query: AlertQuery) -> Page[AlertView]:
-    rows = _records(Alert, query).where(Alert.dismissed_at.is_not(None) == query.dismissed)
+    dismissed = Alert.dismissed_at.is_not(None)
+    rows = _records(Alert, query).where(dismissed if query.dismissed else ~dismissed)
     return await _page(tx, rows, Alert, AlertView, query)
 
 
@@ -92,8 +100,11 @@ async def list_deliveries(tx: Transaction, query: DeliveryQuery) -> Page[Deliver
     return await _page(tx, rows, Delivery, DeliveryView, query)
 
 
-async def list_audit(tx: Transaction, query: RecordQuery) -> Page[AuditView]:
-    return await _page(tx, _records(AuditEntry, query), AuditEntry, AuditView, query)
+async def list_audit(tx: Transaction, query: AuditQuery) -> Page[AuditView]:
+    rows = _records(AuditEntry, query)
+    if query.actor:
+        rows = rows.where(AuditEntry.actor == query.actor)
+    return await _page(tx, rows, AuditEntry, AuditView, query)
 
 
 def _records(table: _Record, query: RecordQuery) -> Select[Any, Any, Any]:
@@ -107,6 +118,8 @@ def _records(table: _Record, query: RecordQuery) -> Select[Any, Any, Any]:
         rows = rows.where(table.project_id == query.project)
     if query.submission:
         rows = rows.where(Submission.external_id == query.submission)
+    if query.submission_id is not None:
+        rows = rows.where(table.submission_id == query.submission_id)
     if query.worker:
         rows = rows.where(Worker.external_id == query.worker)
     return rows

@@ -1,26 +1,53 @@
 """Workers as a requester reads them."""
 
 from dataclasses import dataclass
+from datetime import datetime
+from math import ceil
+from typing import Literal
 
-from sqlalchemy import func, select
+from pydantic import Field
+from sqlalchemy import exists, func, select
 
 from paragate.services.backend import Transaction
+from paragate.services.fields import Id
 from paragate.services.standing import current_reputation, mark_of
-from paragate.store.paging import Page, PageQuery, newest_first
+from paragate.store.evidence import evidence_of_worker
+from paragate.store.paging import Page, SortedQuery, sorted_by
 from paragate.store.tables import StoredSet, Submission, Worker
-from paragate_workers.reputation import Mark, Standing
+from paragate_workers.reputation import EVIDENCE_WINDOW, Mark, Standing, reputation_of
+
+_HISTORY_POINTS = 34
+_ORDERS = {
+    "newest": (Worker.id, True),
+    "lowest_reputation": (Worker.reputation, False),
+    "highest_reputation": (Worker.reputation, True),
+    "most_sets": (Worker.sets, True),
+    "most_errors": (Worker.error_rate, True),
+    "most_held": (Worker.held, True),
+}
 
 
-class WorkerQuery(PageQuery):
+class WorkerQuery(SortedQuery):
+    project: Id | None = Field(default=None, description="Only those who came to this project.")
+    search: Id | None = Field(default=None, description="A part of the worker's id.")
     standing: Standing | None = None
+    sort: Literal[
+        "newest", "lowest_reputation", "highest_reputation", "most_sets", "most_errors", "most_held"
+    ] = "newest"
 
 
 @dataclass(frozen=True, kw_only=True)
 class WorkerSummary:
+    """Every number is across all projects."""
+
     worker: str
     reputation: float
     standing: str
     mark: Mark | None
+    sets: int
+    paraphrases: int
+    error_rate: float
+    held: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,25 +55,30 @@ class WorkerDetail(WorkerSummary):
     low: float
     high: float
     reasons: list[str]
-    sets: int
     decisions: dict[str, int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PastReputation:
+    at: datetime
+    reputation: float
+    low: float
+    high: float
+    standing: str
 
 
 async def list_workers(tx: Transaction, query: WorkerQuery) -> Page[WorkerSummary]:
     rows = select(Worker)
+    if query.project:
+        came = (Submission.worker_id == Worker.id, Submission.project_id + "" == query.project)
+        rows = rows.where(exists().where(*came))
+    if query.search:
+        rows = rows.where(Worker.external_id.icontains(query.search, autoescape=True))
     if query.standing:
         rows = rows.where(Worker.standing == query.standing)
-    page = await newest_first(tx.db, rows, Worker.id, query)
-    items = [
-        WorkerSummary(
-            worker=worker.external_id,
-            reputation=worker.reputation,
-            standing=worker.standing,
-            mark=mark_of(tx, worker),
-        )
-        for worker, _ in page.items
-    ]
-    return Page(items=items, next=page.next)
+    value, descending = _ORDERS[query.sort]
+    page = await sorted_by(tx.db, rows, value, Worker.id, query, descending=descending)
+    return Page(items=[_summary(tx, row[0]) for row in page.items], next=page.next)
 
 
 async def worker_detail(tx: Transaction, worker: Worker) -> WorkerDetail:
@@ -56,14 +88,44 @@ async def worker_detail(tx: Transaction, worker: Worker) -> WorkerDetail:
         .where(Submission.worker_id == worker.id, Submission.submitted_at.is_not(None))
         .group_by(Submission.decision)
     )
+    current = {
+        "reputation": reputation.value,
+        "standing": reputation.standing,
+        "sets": await tx.db.scalar(select(func.count()).where(StoredSet.worker_id == worker.id)),
+    }
     return WorkerDetail(
-        worker=worker.external_id,
-        reputation=reputation.value,
-        standing=reputation.standing,
-        mark=mark_of(tx, worker),
         low=reputation.low,
         high=reputation.high,
         reasons=list(reputation.reasons),
-        sets=await tx.db.scalar(select(func.count()).where(StoredSet.worker_id == worker.id)) or 0,
         decisions={row[0]: row[1] for row in await tx.db.execute(decisions)},
+        **vars(_summary(tx, worker)) | current,
+    )
+
+
+async def reputation_history(tx: Transaction, worker: Worker) -> list[PastReputation]:
+    """After the latest sets, oldest first, replayed with every review so far and no mark."""
+    record = await evidence_of_worker(tx.db, worker, 2 * EVIDENCE_WINDOW)
+    shown = min(len(record), EVIDENCE_WINDOW)
+    history = []
+    for end in range(len(record), len(record) - shown, -max(1, ceil(shown / _HISTORY_POINTS))):
+        at = record[end - 1].at
+        then = reputation_of(record[:end], now=at)
+        history.append(
+            PastReputation(
+                at=at, reputation=then.value, low=then.low, high=then.high, standing=then.standing
+            )
+        )
+    return history[::-1]
+
+
+def _summary(tx: Transaction, worker: Worker) -> WorkerSummary:
+    return WorkerSummary(
+        worker=worker.external_id,
+        reputation=worker.reputation,
+        standing=worker.standing,
+        mark=mark_of(tx, worker),
+        sets=worker.sets,
+        paraphrases=worker.paraphrases,
+        error_rate=worker.error_rate,
+        held=worker.held,
     )

@@ -12,7 +12,7 @@ from paragate_workers.work import Finding
 
 NEWEST_FIRST = (StoredSet.submitted_at.desc(), StoredSet.id.desc())
 
-_LATEST_REVIEW = (
+LATEST_REVIEW = (
     select(SetReview.verdict)
     .where(SetReview.set_id == StoredSet.id)
     .order_by(SetReview.id.desc())
@@ -27,7 +27,7 @@ _EVIDENCE = (
         StoredSet.findings,
         ProjectPrompt.text,
         ProjectPrompt.at_fault,
-        _LATEST_REVIEW.label("review"),
+        LATEST_REVIEW.label("review"),
     )
     .join(ProjectPrompt)
     .where(StoredSet.cheating.is_not(None))

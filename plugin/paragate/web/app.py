@@ -8,7 +8,19 @@ from aiohttp.typedefs import Handler
 
 from paragate import limits
 from paragate.web import openapi, worker_pages
-from paragate.web.api import drafts, gate, health, projects, records, sessions, submissions, workers
+from paragate.web.api import (
+    drafts,
+    gate,
+    health,
+    insight,
+    keys,
+    projects,
+    records,
+    reviews,
+    sessions,
+    submissions,
+    workers,
+)
 from paragate.web.call import Call
 from paragate.web.dashboard import access, overview
 from paragate.web.pages import error_page, redirect
@@ -27,6 +39,9 @@ ROUTES = Routes(
         submissions,
         workers,
         records,
+        insight,
+        reviews,
+        keys,
         worker_pages,
     )
     for route in module.routes

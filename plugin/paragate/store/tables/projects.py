@@ -54,7 +54,7 @@ class ProjectPrompt(WorkCounts, Base):
         Index(None, "project_id", "confirmed", "position", "id"),
         Index(None, "project_id", "confirmed", "paid_sets", "id"),
         Index(None, "project_id", "confirmed", "error_rate", "id"),
-        Index(None, "project_id", "looks_ambiguous"),
+        Index(None, "project_id", "confirmed", "looks_ambiguous", "position", "id"),
     )
 
     id: Mapped[str] = mapped_column(primary_key=True)

@@ -66,6 +66,7 @@ class Submission(Base):
         partial_index("ix_submissions_to_assess", "submitted_at", where="assess_at IS NOT NULL"),
         Index(None, "awaits_policy", "settles_at"),
         Index(None, "project_id", "decision", "draw"),
+        Index(None, "project_id", "decision", "submitted_at"),
         Index(None, "project_id", "labelled_at"),
         Index(None, "recount", "id"),
         partial_index(

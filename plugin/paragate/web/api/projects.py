@@ -5,15 +5,12 @@ from datetime import datetime
 from typing import Any
 
 from pydantic import Field, RootModel
-from sqlalchemy import select
 
 from paragate import limits
 from paragate.services import projects
-from paragate.services.audit import audit
 from paragate.services.fields import Id, NewPrompt, RequesterInput
 from paragate.services.lookup import project_named
 from paragate.services.options import ProjectOptions, options_of
-from paragate.services.prompts import add_prompts
 from paragate.services.reconcile import reconcile
 from paragate.store.tables import Project
 from paragate.web.call import Call
@@ -78,8 +75,7 @@ async def create_project(call: Call, body: NewProject) -> CreatedProject:
 async def list_projects(call: Call) -> Projects:
     """Every project, newest first."""
     async with call.backend.read() as tx:
-        rows = await tx.db.scalars(select(Project).order_by(Project.created_at.desc()))
-        return Projects(items=[_view(call, project) for project in rows])
+        return Projects(items=[_view(call, one) for one in await projects.all_projects(tx)])
 
 
 @routes.get("/api/v1/projects/{project_id}", "read")
@@ -100,10 +96,7 @@ async def change_project(call: Call, project_id: Id, body: ProjectChanges) -> Pr
 @routes.post("/api/v1/projects/{project_id}/prompts", "admin")
 async def add_project_prompts(call: Call, project_id: Id, body: NewPrompts) -> StoredPrompts:
     """Add prompts, change their slots, or confirm those that workers' pages have named."""
-    async with call.backend.write() as tx:
-        await project_named(tx, project_id)
-        ids = await add_prompts(tx, project_id, body.prompts)
-        audit(tx, call.actor, "add_prompts", note=str(len(ids)), project_id=project_id)
+    ids = await projects.add_project_prompts(call.backend, project_id, body.prompts, call.actor)
     return StoredPrompts(prompts=_stored(ids, body.prompts))
 
 

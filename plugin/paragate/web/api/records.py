@@ -61,7 +61,7 @@ async def redeliver(call: Call, message_id: Id) -> Done:
 
 
 @routes.get("/api/v1/audit", "read")
-async def list_audit(call: Call, query: views.RecordQuery) -> Page[views.AuditView]:
+async def list_audit(call: Call, query: views.AuditQuery) -> Page[views.AuditView]:
     """Who did what, newest first."""
     async with call.backend.read() as tx:
         return await views.list_audit(tx, query)

@@ -1,7 +1,7 @@
 """Calls that read and review submissions."""
 
 from paragate.services import review, submission_views
-from paragate.services.fields import Id
+from paragate.services.fields import Id, RowId
 from paragate.services.lookup import verified_submission
 from paragate.services.review import Ruling
 from paragate.services.submission_views import SubmissionDetail, SubmissionQuery, SubmissionSummary
@@ -19,6 +19,14 @@ async def list_submissions(call: Call, query: SubmissionQuery) -> Page[Submissio
     """Submissions, newest first, verified or not."""
     async with call.backend.read() as tx:
         return await submission_views.list_submissions(tx, query)
+
+
+@routes.get("/api/v1/submissions/{submission_id}", "read")
+async def get_submission_by_id(call: Call, submission_id: RowId) -> SubmissionDetail:
+    """Any submission, verified or not, by its `id`."""
+    async with call.backend.read() as tx:
+        found = await submission_views.submission_with_id(tx, submission_id)
+        return await submission_views.submission_detail(tx, found)
 
 
 @routes.get(_ONE, "read")

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from paragate.services import privacy, review, worker_views
+from paragate.services import privacy, review, set_lists, worker_views
 from paragate.services.fields import Id, RequesterInput
 from paragate.services.lookup import worker_named
 from paragate.services.review import Marking
-from paragate.services.worker_views import WorkerDetail, WorkerQuery, WorkerSummary
+from paragate.services.set_lists import SetInContext, SetQuery
+from paragate.services.worker_views import PastReputation, WorkerDetail, WorkerQuery, WorkerSummary
 from paragate.store.paging import Page
+from paragate.store.tables import StoredSet
 from paragate.web.call import Call
 from paragate.web.routing import Routes
 
@@ -24,9 +26,14 @@ class Erased:
     erased: bool = True
 
 
+@dataclass(frozen=True, kw_only=True)
+class History:
+    items: list[PastReputation]
+
+
 @routes.get("/api/v1/workers", "read")
 async def list_workers(call: Call, query: WorkerQuery) -> Page[WorkerSummary]:
-    """Verified workers."""
+    """Verified workers, searched, filtered and sorted."""
     async with call.backend.read() as tx:
         return await worker_views.list_workers(tx, query)
 
@@ -36,6 +43,22 @@ async def get_worker(call: Call, worker: Id) -> WorkerDetail:
     """A worker's reputation across all projects, with its uncertainty and its reasons."""
     async with call.backend.read() as tx:
         return await worker_views.worker_detail(tx, await worker_named(tx, worker))
+
+
+@routes.get("/api/v1/workers/{worker}/history", "read")
+async def get_worker_history(call: Call, worker: Id) -> History:
+    """The reputation along the worker's latest 100 sets, oldest first."""
+    async with call.backend.read() as tx:
+        found = await worker_named(tx, worker)
+        return History(items=await worker_views.reputation_history(tx, found))
+
+
+@routes.get("/api/v1/workers/{worker}/sets", "read")
+async def list_worker_sets(call: Call, worker: Id, query: SetQuery) -> Page[SetInContext]:
+    """A worker's assessed sets in all projects, newest first."""
+    async with call.backend.read() as tx:
+        found = await worker_named(tx, worker)
+        return await set_lists.list_sets(tx, StoredSet.worker_id == found.id, query)
 
 
 @routes.post("/api/v1/workers/{worker}/mark", "review")
