@@ -21,9 +21,6 @@ from paragate_workers.patterns import (
 from paragate_workers.patterns.case import Case
 from paragate_workers.work import Finding, WrittenSet
 
-HISTORY_WINDOW = 20
-PEER_WINDOW = 100
-
 _PATTERNS = (
     keyboard_mashing,
     copied_prompt,
@@ -54,8 +51,8 @@ def find_patterns(
     """
     case = Case(
         written=written,
-        history=[Case(written=earlier) for earlier in history[-HISTORY_WINDOW:]],
-        peers=[Case(written=earlier) for earlier in peers[-PEER_WINDOW:]],
+        history=[Case(written=earlier) for earlier in history],
+        peers=[Case(written=earlier) for earlier in peers],
         similarities=similarities,
     )
     return [finding for pattern in _PATTERNS for finding in pattern.find(case)]
