@@ -21,6 +21,7 @@ import tempfile
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from functools import partial
 from typing import Any
 
 import aiohttp
@@ -30,6 +31,7 @@ import torch
 from sentence_transformers import SentenceTransformer
 from spellchecker import SpellChecker
 
+from paragate.checks.quick.english import EnglishCoach
 from paragate.checks.quick.hints import QuickHints
 from paragate.checks.quick.meaning import Encoder
 from paragate.checks.quick.proofreader import shared_proofreader
@@ -260,7 +262,7 @@ async def run(count: int, seconds: float) -> None:
     floor = statistics.mean(
         time_each(lambda draft: encoder.encode(words(draft[1][-1])), typists.drafts(count // 2))
     )
-    quick = QuickHints(shared_proofreader(), encoder)
+    quick = QuickHints(partial(EnglishCoach, shared_proofreader(), encoder))
     encoded: list[Draft] = []
 
     def check(draft: Draft) -> None:

@@ -1,10 +1,9 @@
 """Whether a draft is the prompt again, with too little changed to be worth collecting."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from rapidfuzz.distance import Levenshtein
 
-from paragate.checks.quick.wording import Wording
 from paragate.checks.results import Hint
 
 _NO_NEW_WORD = Hint(
@@ -19,9 +18,9 @@ _NEARLY_THE_SAME = Hint(
 )
 
 
-def closeness_hint(folded: Sequence[str], wording: Wording) -> Hint | None:
-    if wording.vocabulary.issuperset(folded):
+def closeness_hint(folded: Sequence[str], prompt: Sequence[str], given: Set[str]) -> Hint | None:
+    if given >= set(folded):
         return _NO_NEW_WORD
-    if len(wording.words) > 3 and Levenshtein.distance(folded, wording.words, score_cutoff=1) <= 1:
+    if len(prompt) > 3 and Levenshtein.distance(folded, prompt, score_cutoff=1) <= 1:
         return _NEARLY_THE_SAME
     return None

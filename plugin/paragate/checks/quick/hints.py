@@ -1,20 +1,20 @@
 """The hints that answer every draft at once."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 from cachetools import LRUCache
 
 from paragate.checks.quick import messages
-from paragate.checks.quick.closeness import closeness_hint
-from paragate.checks.quick.meaning import Encoder, Meaning
-from paragate.checks.quick.proofreader import Proofreader, shared_proofreader
-from paragate.checks.quick.slots import changed_into, enforced_slots, missing_slots
-from paragate.checks.quick.wording import Wording
+from paragate.checks.quick.english import EnglishCoach
+from paragate.checks.quick.meaning import Encoder
+from paragate.checks.quick.proofreader import shared_proofreader
+from paragate.checks.quick.slots import Slot, enforced_slots, missing_slots
 from paragate.checks.results import Hint
-from paragate_workers.text import words
 from paragate_workers.work import Prompt
 
 # One draft's share of the process, in characters. New texts past it get only the blocking rules,
@@ -27,15 +27,26 @@ _LOCATED_CHARACTERS = 500
 _CACHE_BYTES = 24 * 2**20  # each of the two, by a generous estimate
 
 
+class Coach(Protocol):
+    """What one language can say of the drafts for one prompt."""
+
+    def normalise(self, text: str) -> str:
+        """Equal for texts that are repeats of each other, and empty for one with no words."""
+
+    def changed_into(self, slot: Slot, text: str) -> tuple[int, int] | None:
+        """The place of what looks like the slot, written another way."""
+
+    def advise(self, text: str, normalised: str) -> list[Hint]:
+        """The hints that do not block."""
+
+
 class _Original:
     """A prompt, with everything that can be worked out before a draft arrives."""
 
-    def __init__(self, prompt: Prompt, proofreader: Proofreader, encoder: Encoder) -> None:
-        self.wording = Wording.of(prompt)
-        self.normalised = " ".join(self.wording.words)
+    def __init__(self, prompt: Prompt, coach: Coach) -> None:
+        self.coach = coach
+        self.normalised = coach.normalise(prompt.text)
         self.slots = enforced_slots(prompt)
-        self.english = proofreader.is_english(prompt)
-        self.meaning = Meaning(self.wording, proofreader.lexicon, encoder)
         self.characters = len(prompt.text) + sum(map(len, prompt.slots))
 
 
@@ -52,9 +63,8 @@ _UNCHECKED = _Checked(normalised="", hints=(), size=0)
 class QuickHints:
     """Not thread-safe: one belongs to one event loop."""
 
-    def __init__(self, proofreader: Proofreader, encoder: Encoder) -> None:
-        self._proofreader = proofreader
-        self._encoder = encoder
+    def __init__(self, coach_for: Callable[[Prompt], Coach]) -> None:
+        self._coach_for = coach_for
         self._originals: LRUCache[Prompt, _Original] = LRUCache(
             _CACHE_BYTES, lambda original: min(4_000 + 100 * original.characters, 2**22)
         )
@@ -64,8 +74,9 @@ class QuickHints:
 
     @classmethod
     def load(cls, models_folder: Path | None = None) -> "QuickHints":
+        """For English."""
         encoder = Encoder(models_folder)
-        return cls(shared_proofreader(), encoder)
+        return cls(partial(EnglishCoach, shared_proofreader(), encoder))
 
     def hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]:
         """A list for each text of a set, with those that block first."""
@@ -90,13 +101,12 @@ class QuickHints:
 
     def _original(self, prompt: Prompt) -> _Original:
         if (original := self._originals.get(prompt)) is None:
-            original = self._originals[prompt] = _Original(prompt, self._proofreader, self._encoder)
+            original = self._originals[prompt] = _Original(prompt, self._coach_for(prompt))
         return original
 
     def _check(self, original: _Original, text: str, advise: bool) -> _Checked:
-        folded = words(text)
-        normalised = " ".join(folded)
-        if not folded:
+        normalised = original.coach.normalise(text)
+        if not normalised:
             hints = [messages.EMPTY]
         elif normalised == original.normalised:
             hints, normalised = [messages.REPEATS_PROMPT], ""
@@ -104,32 +114,17 @@ class QuickHints:
             hints = list(_slot_hints(original, text, locate=advise))
             if advise:
                 changed = [hint for hint in hints if hint.suggestions]
-                advice = self._advice(original, text, folded)
+                advice = original.coach.advise(text, normalised)
                 hints += [hint for hint in advice if not any(_overlap(hint, c) for c in changed)]
         size = 500 * (1 + len(hints)) + 4 * (len(text) + len(normalised) + original.characters)
         return _Checked(normalised=normalised, hints=tuple(hints), size=size)
-
-    def _advice(self, original: _Original, text: str, folded: list[str]) -> list[Hint]:
-        hints = []
-        if original.english:
-            reading = self._proofreader.read(text, folded, original.wording)
-            if reading.language.foreign:
-                return [messages.NOT_ENGLISH]
-            hints = [hint for slip in reading.slips if (hint := messages.about_slip(slip, text))]
-        if close := closeness_hint(folded, original.wording):
-            hints.append(close)
-        # A misspelt word misleads the encoder, so meaning waits until the spelling is mended.
-        warned = any(hint.severity == "warn" for hint in hints)
-        if original.english and not warned and (drift := original.meaning.drift(folded)):
-            hints.append(messages.DRIFTED if drift == "warn" else messages.MAY_HAVE_DRIFTED)
-        return hints
 
 
 def _slot_hints(original: _Original, text: str, locate: bool) -> Iterator[Hint]:
     for count, slot in enumerate(missing_slots(original.slots, text)):
         place = None
         if locate and count < _SLOTS_LOCATED and len(text) <= _LOCATED_CHARACTERS:
-            place = changed_into(slot, text, original.wording.vocabulary)
+            place = original.coach.changed_into(slot, text)
         yield (
             messages.changed_slot(slot.value, *place)
             if place

@@ -12,11 +12,6 @@ REPEATS_PROMPT = Hint(
     severity="block",
     message="This is the same as the original. Say it in other words.",
 )
-NOT_ENGLISH = Hint(
-    kind="language",
-    severity="warn",
-    message="This does not look like English. Please write in the language of the original.",
-)
 DRIFTED = Hint(
     kind="meaning",
     severity="warn",
@@ -31,6 +26,16 @@ MAY_HAVE_DRIFTED = Hint(
 
 def quoted(text: str) -> str:
     return f"“{text}”" if len(text) <= _QUOTED_CHARACTERS else f"“{text[:_QUOTED_CHARACTERS]}…”"
+
+
+def not_in(language: str) -> Hint:
+    message = f"This does not look like {language}. Please write in the language of the original."
+    return Hint(kind="language", severity="warn", message=message)
+
+
+def mashed(text: str, start: int, end: int) -> Hint:
+    message = f"{quoted(text[start:end])} does not look like a word. Please check it."
+    return Hint(kind="gibberish", severity="warn", message=message, start=start, end=end)
 
 
 def repeats_sibling(index: int) -> Hint:
@@ -57,10 +62,7 @@ def changed_slot(value: str, start: int, end: int) -> Hint:
 def about_slip(slip: Slip, text: str) -> Hint | None:
     typed = quoted(text[slip.start : slip.end])
     if slip.cause == "mashed":
-        message = f"{typed} does not look like a word. Please check it."
-        return Hint(
-            kind="gibberish", severity="warn", message=message, start=slip.start, end=slip.end
-        )
+        return mashed(text, slip.start, slip.end)
     if slip.evidence < _WORTH_A_MENTION:
         return None
     return Hint(

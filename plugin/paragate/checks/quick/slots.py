@@ -14,8 +14,9 @@ from paragate_workers.work import Prompt
 
 # Latin words and numbers match whole. Other scripts match letter by letter, since many write
 # no spaces or attach particles and endings to a name.
-_UNIT = regex.compile(r"\p{Latin}+|\d+(?:\.\d+)*|[\p{L}\p{N}]")
-_IGNORED = regex.compile(r"[\p{M}\p{Cf}]+|(?<=\d),(?=\d{3}(?!\d))")
+_UNIT = regex.compile(r"\p{Latin}+|\d+(?:\.\d+)*|[\p{L}\p{N}][\u3099\u309a]?")
+# The marks that voice kana are no accents: パリ is Paris and バリ is Bali.
+_IGNORED = regex.compile(r"[^\P{M}\u3099\u309a]+|\p{Cf}+|(?<=\d),(?=\d{3}(?!\d))")
 _INSIDE_WORD = regex.compile(r"(?<=[\p{L}\p{N}])[-.'’_/]+(?=\p{L})|(?<=\d)-(?=\d)")
 _POSSESSIVE = regex.compile(r"['’]s$", regex.IGNORECASE)
 _WRITTEN_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
