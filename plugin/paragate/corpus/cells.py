@@ -3,6 +3,7 @@
 import ast
 import re
 import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import TypeAlias
 
@@ -56,7 +57,16 @@ def read_id(cell: Cell) -> str | None:
     # Rounding gives several workers one id, and so one reputation.
     if text and _ROUNDED_NUMBER.fullmatch(text):
         raise CellError(f"a spreadsheet has rounded the id to {text}; use the original export")
-    return text
+    # A data frame turns a column of whole numbers into 17.0 when one of them is missing.
+    return text and re.sub(r"^(\d+)\.0$", r"\1", text)
+
+
+def distinct_slots(slots: Iterable[str]) -> tuple[str, ...]:
+    """Each slot once, in its first spelling."""
+    first: dict[str, str] = {}
+    for slot in filter(None, slots):
+        first.setdefault(slot.casefold(), slot)
+    return tuple(first.values())
 
 
 def read_slots(cell: Cell) -> tuple[str, ...]:
@@ -69,7 +79,7 @@ def read_slots(cell: Cell) -> tuple[str, ...]:
         content = list(content.values())
     if not isinstance(content, list):
         content = (read_optional(cell) or "").split("|")
-    slots = tuple(dict.fromkeys(filter(None, map(_slot_value, content))))
+    slots = distinct_slots(map(_slot_value, content))
     if len(slots) > limits.SLOTS_PER_PROMPT:
         raise CellError(f"{len(slots)} slots are over the limit of {limits.SLOTS_PER_PROMPT}")
     return slots

@@ -1,5 +1,6 @@
 """A file's bytes, and their text."""
 
+import math
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -23,10 +24,13 @@ def decode(data: bytes, encoding: str | None = None) -> str:
             return data.decode(encoding).removeprefix("\ufeff")
         except (LookupError, UnicodeError) as error:
             raise MalformedInputError(f"Cannot read the file as {encoding}: {error}.") from error
-    match = from_bytes(data, cp_isolation=_USUAL_ENCODINGS).best()
-    if match is None:
+    # Crowd text can look like noise, so looks neither rule an encoding out nor rank it.
+    matches = from_bytes(
+        data, cp_isolation=_USUAL_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    if not matches:
         raise MalformedInputError(
             "The file is not text in UTF-8, UTF-16 or Windows-1252. "
             "Name its encoding with --encoding."
         )
-    return str(match)
+    return str(min(matches, key=lambda match: _USUAL_ENCODINGS.index(match.encoding)))

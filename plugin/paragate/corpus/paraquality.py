@@ -70,6 +70,14 @@ def read_paraquality(path: Path) -> LabelledCorpus:
     )
 
 
+def is_paraquality(content: object) -> bool:
+    return isinstance(content, dict) and {"expression", "paraphrases"} <= content.keys()
+
+
+def paraquality_entries(objects: Sequence[object]) -> list[Entry]:
+    return _entries(_items(objects))
+
+
 def _items(objects: Sequence[object]) -> list[_Item]:
     items = []
     for number, content in enumerate(objects, 1):

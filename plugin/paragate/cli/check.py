@@ -1,0 +1,60 @@
+"""`paragate check`."""
+
+import io
+import sys
+from functools import partial
+from pathlib import Path
+
+import click
+
+from paragate.cli.file_options import file_options
+from paragate.corpus.options import ReadOptions
+
+
+@click.command()
+@file_options
+@click.option(
+    "--output",
+    metavar="OUT",
+    type=click.Path(path_type=Path),
+    help="Write a record for each paraphrase to this .jsonl or .csv file.",
+)
+def check(file: Path, options: ReadOptions, output: Path | None) -> None:
+    """Judge a file of paraphrases, with no server.
+
+    FILE is CSV, TSV, xlsx, JSON Lines or ParaQuality's JSON. It has the columns source and
+    paraphrase, and may have worker, slots, submitted_at and seconds.
+    """
+    from rich.console import Console
+
+    from paragate.cli.progress import progress_bar
+    from paragate.corpus.judging import assess_entries, judge
+    from paragate.corpus.reading import read_corpus
+    from paragate.corpus.records import check_output, result_records, write_records
+    from paragate.corpus.summary import plain, summary
+    from paragate.settings import Settings
+    from paragate_workers.policy import Policy
+
+    if output:
+        check_output(output, source=file)
+    corpus = read_corpus(file, options)
+    entries = corpus.entries
+
+    # Importing the models takes seconds, so a mistake in the file or the path is told first.
+    from paragate.checks.assessor import Assessor
+
+    assessor = Assessor.load(Settings().models_folder)
+    with progress_bar("Checking", sum(len(entry.places) for entry in entries)) as advance:
+        assessments = assess_entries(entries, partial(assessor.assess, on_progress=advance))
+    judgement = judge(entries, assessments, Policy())
+    records = result_records(entries, assessments, judgement.decisions())
+    if output:
+        write_records(output, records)
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a worker's script
+    console = Console(soft_wrap=True)
+    for part in summary(corpus, records, judgement):
+        console.print(part)
+    if output:
+        console.print(plain(f"Wrote {output}"))

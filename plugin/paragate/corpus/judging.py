@@ -1,0 +1,75 @@
+"""From a file's sets to decisions, by the same checks and policy as the server."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from paragate.checks.results import SetAssessment
+from paragate.corpus.entries import Entry, submissions, time_order, times
+from paragate_workers.evidence import Evidence
+from paragate_workers.policy import Policy, Verdict
+from paragate_workers.replay import ReplayedSubmission, replay
+from paragate_workers.reputation import Reputation
+from paragate_workers.work import WrittenSet
+
+Assess = Callable[[Sequence[WrittenSet]], Iterable[SetAssessment]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class DecidedSubmission:
+    worker: str | None
+    entries: Sequence[int]  # indexes
+    verdict: Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class Judgement:
+    submissions: Sequence[DecidedSubmission]  # in time order
+    reputations: dict[str, Reputation]
+    prompts_at_fault: frozenset[str]
+
+    def decisions(self) -> list[str]:
+        """One for each entry, in the entries' order."""
+        found = {index: one.verdict.decision for one in self.submissions for index in one.entries}
+        return [found[index] for index in sorted(found)]
+
+
+def assess_entries(entries: Sequence[Entry], assess: Assess) -> list[SetAssessment]:
+    """Assess in time order, so that no set sees a later one. Answers in the entries' order."""
+    order = time_order(entries)
+    found = dict(zip(order, assess([entries[index].written for index in order]), strict=True))
+    return [found[index] for index in range(len(entries))]
+
+
+def evidence_of(entries: Sequence[Entry], assessments: Sequence[SetAssessment]) -> list[Evidence]:
+    return [
+        Evidence(
+            at=at,
+            prompt=entry.written.prompt.text,
+            cheating=assessment.cheating,
+            findings=assessment.findings,
+        )
+        for entry, at, assessment in zip(entries, times(entries), assessments, strict=True)
+    ]
+
+
+def judge(
+    entries: Sequence[Entry], assessments: Sequence[SetAssessment], policy: Policy
+) -> Judgement:
+    evidence = evidence_of(entries, assessments)
+    groups = submissions(entries)
+    replayed = [
+        ReplayedSubmission(
+            worker=entries[group[0]].written.worker,
+            evidence=tuple(evidence[index] for index in group),
+        )
+        for group in groups
+    ]
+    outcome = replay(replayed, policy)
+    return Judgement(
+        submissions=[
+            DecidedSubmission(worker=one.worker, entries=group, verdict=verdict)
+            for one, group, verdict in zip(replayed, groups, outcome.verdicts, strict=True)
+        ],
+        reputations=outcome.reputations,
+        prompts_at_fault=outcome.prompts_at_fault,
+    )
