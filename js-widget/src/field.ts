@@ -4,7 +4,7 @@ import { carryOver, isDue, isPlaced, looksWhole, type PlacedHint, type Writing }
 import { brokenRules, hasSlot } from "./rules";
 import type { Draft } from "./task-memory";
 import { findEdit, isWordCharacter, toUnits } from "./text";
-import { isPaste, TypingMeter } from "./typing";
+import { isPaste, isUndo, TypingMeter } from "./typing";
 import { type Control, replaceRange, setValue } from "./view/control";
 import { Panel } from "./view/panel";
 import { afterPress } from "./view/pointer";
@@ -12,15 +12,15 @@ import type { Hint } from "./widget.d";
 
 const REST_MS = 1500;
 
-export type Pace = "midWord" | "betweenWords" | "now";
-
 /** What a field needs from its set. */
 export interface Siblings {
   readonly prompt: string;
   readonly slots: string[];
   readonly unavailable: boolean;
   textsBefore(field: Field): string[];
-  changed(pace: Pace): void;
+  changed(midWord: boolean): void;
+  /** Sends what is unsent without waiting for a pause. */
+  flush(): void;
   shown(field: Field, hints: Hint[]): void;
 }
 
@@ -60,7 +60,7 @@ export class Field {
     on("compositionend", () => {
       this.#composing = false;
       this.#typingAt = undefined;
-      set.changed("betweenWords");
+      set.changed(false);
     });
     on("focus", () => {
       this.sync();
@@ -104,14 +104,14 @@ export class Field {
     const inWord = isWordCharacter(text[caret - 1]) || isWordCharacter(text[caret]);
     const endsSentence = caret === text.length && /[.?!。？！؟।]\s*$/.test(text) && newEnd > start;
     const byKey = byWorker && control.matches(":focus") && !isPaste(inputType);
-    this.#typingAt = byKey && !inBulk && inWord ? caret : undefined;
+    this.#typingAt = byKey && !inBulk && inWord && !isUndo(inputType) ? caret : undefined;
     this.#writing = { finished: !byKey || endsSentence, resting: false, inBulk };
     clearTimeout(this.#restTimer);
     this.#restTimer = setTimeout(() => {
       this.#writing.resting = !this.#composing;
       this.render();
     }, REST_MS);
-    this.set.changed(this.#typingAt === undefined ? "betweenWords" : "midWord");
+    this.set.changed(this.#typingAt !== undefined);
   }
 
   /** Takes the server's hints on `asked`, which the worker may have changed since. */
@@ -155,7 +155,7 @@ export class Field {
       text,
       hints,
       slots: set.slots.map((slot) => [slot, hasSlot(text, slot)]),
-      fine: this.#checked && !blocks.length && !hints.length && looksWhole(writing),
+      fine: this.#checked && !blocks.length && !this.#hints.length && looksWhole(writing),
       unavailable: set.unavailable,
     });
     if (changed) set.shown(this, hints);
@@ -170,7 +170,7 @@ export class Field {
   #finish(): void {
     this.#typingAt = undefined;
     this.#writing.finished = true;
-    this.set.changed("now");
+    this.set.flush();
   }
 
   #accept({ start, end }: PlacedHint, word: string): void {
@@ -182,7 +182,7 @@ export class Field {
     const { finished } = this.#writing;
     this.#replace(() => replaceRange(this.control, start, end, word));
     this.#writing.finished = finished;
-    this.set.changed("now");
+    this.set.flush();
   }
 
   #replace(edit: () => void): void {

@@ -30,6 +30,7 @@ export class FormWidget implements Widget, FormOwner {
     const top = root.getRootNode();
     const target = top instanceof ShadowRoot ? top : window;
     if (!options.manual) this.#forms = new HostForms(this, target, signal);
+    // A form is emptied only after its reset event.
     target.addEventListener("reset", () => setTimeout(() => this.refresh()), { signal });
     document.addEventListener("DOMContentLoaded", () => this.refresh(), { signal });
     this.#observer.observe(root, {

@@ -54,8 +54,6 @@ export class HostForms {
       capture: true,
       signal,
     });
-    // A form is emptied only after its reset event.
-    target.addEventListener("reset", () => setTimeout(() => this.pageChanged()), { signal });
     addEventListener("pagehide", () => this.leave(), { signal });
     wrapSubmit();
     onScriptedSubmit = (form) => {
@@ -66,7 +64,6 @@ export class HostForms {
 
   edited(): void {
     const waiting = this.#undecided;
-    this.pageChanged();
     if (!waiting) return;
     waiting.edited = true;
     waiting.until = Math.min(waiting.until, performance.now());
@@ -90,8 +87,7 @@ export class HostForms {
   #submitted(event: SubmitEvent): void {
     const form = event.target as HTMLFormElement;
     // A button such as "Back" or "Save for later" may send unfinished work, which is no submission.
-    const finished = event.submitter?.hasAttribute("formnovalidate") !== true;
-    if (!finished) return;
+    if (event.submitter?.hasAttribute("formnovalidate")) return;
     if (!this.owner.allows(form)) {
       event.preventDefault();
       event.stopImmediatePropagation();

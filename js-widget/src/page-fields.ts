@@ -34,7 +34,9 @@ export class PageFields {
   update(controls: Control[]): void {
     const groups = new Map<string, Control[]>();
     for (const control of controls) {
-      const { paragate = "", paragateId } = control.dataset;
+      const { paragateId } = control.dataset;
+      // As on the server, spacing does not make another prompt.
+      const paragate = control.dataset.paragate?.trim().replace(/\s+/g, " ") ?? "";
       const key = paragateId ?? paragate;
       groups.set(key, [...(groups.get(key) ?? []), control]);
       if (!this.#sets.has(key))

@@ -1,6 +1,6 @@
 // The fields of one prompt. Their keystrokes are batched into snapshots, one in flight at a time.
 
-import { Field, type Pace, type Siblings } from "./field";
+import { Field, type Siblings } from "./field";
 import type { PagePrompt, WrittenSet } from "./net/connection";
 import type { Stream } from "./net/stream";
 import { hasSlot } from "./rules";
@@ -9,7 +9,8 @@ import type { Control } from "./view/control";
 import type { Hint, Problem, Prompt } from "./widget.d";
 
 // Nothing is shown on an unfinished word, so a pause inside one need not be answered quickly.
-const PAUSE_MS: Record<Pace, number> = { midWord: 600, betweenWords: 150, now: 0 };
+const MID_WORD_PAUSE_MS = 600;
+const PAUSE_MS = 150;
 // Someone who never pauses still gets hints, at the first word's end after this long.
 const LONGEST_BATCH_MS = 1200;
 
@@ -28,7 +29,8 @@ export class PromptSet implements Siblings {
   /** The server's record of this prompt, in the current session. */
   known: Prompt | undefined;
   #pageSlots: string[] = [];
-  #asked = "";
+  /** Whether the server has yet to be asked about the current texts. */
+  #stale = false;
   #busy = false;
   #timer: number | undefined;
   #batchStart: number | undefined;
@@ -75,16 +77,21 @@ export class PromptSet implements Siblings {
     return this.fields.slice(0, this.fields.indexOf(field)).map(({ text }) => text);
   }
 
-  changed(pace: Pace): void {
+  changed(midWord: boolean): void {
     if (this.#restoring) return;
+    this.#stale = true;
     this.render();
     const drafts = this.fields.map(({ text, meter }) => ({ text, typing: meter.totals }));
-    if (JSON.stringify(drafts.map(({ text }) => text)) === this.#asked && pace === "now") return;
     this.owner.edited();
     this.owner.memory.saveDrafts(this.#draftsName, drafts);
     this.#batchStart ??= performance.now();
-    const overdue = pace !== "midWord" && performance.now() - this.#batchStart > LONGEST_BATCH_MS;
-    this.#schedule(overdue ? 0 : PAUSE_MS[pace]);
+    const overdue = performance.now() - this.#batchStart > LONGEST_BATCH_MS;
+    this.#schedule(midWord ? MID_WORD_PAUSE_MS : overdue ? 0 : PAUSE_MS);
+  }
+
+  flush(): void {
+    this.render();
+    if (this.#stale) this.#schedule(0);
   }
 
   shown(field: Field, hints: Hint[]): void {
@@ -97,9 +104,8 @@ export class PromptSet implements Siblings {
 
   /** Asks again about the current texts, as after a reconnection. */
   resend(): void {
-    this.#asked = "";
-    this.render();
-    this.#schedule(0);
+    this.#stale = true;
+    this.flush();
   }
 
   /** The set as the host receives it, or nothing when the host's page is not asking for it. */
@@ -142,7 +148,7 @@ export class PromptSet implements Siblings {
     if (this.#busy || !stream || !known || fields.some((field) => field.composing)) return;
     const texts = fields.map(({ text }) => text);
     this.#batchStart = undefined;
-    this.#asked = JSON.stringify(texts);
+    this.#stale = false;
     if (!texts.some(Boolean)) return;
     this.#busy = true;
     let problem: Problem | undefined;
@@ -156,8 +162,7 @@ export class PromptSet implements Siblings {
     }
     this.#busy = false;
     this.owner.answered(problem);
-    const current = JSON.stringify(this.fields.map(({ text }) => text));
-    if (!problem && this.#timer === undefined && current !== this.#asked) this.#send();
+    if (!problem && this.#timer === undefined && this.#stale) this.#send();
   }
 }
 

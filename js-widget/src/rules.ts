@@ -1,13 +1,20 @@
 // The three blocking rules, applied in the page so that Submit never waits for the network and
 // never meets an answer about older text. They are at most as strict as the server's.
 
-import { normalise } from "./text";
+import { normalise, remembering } from "./text";
 import type { Hint } from "./widget.d";
 import { say } from "./wording";
 
-const squash = (text: string) => normalise(text).replaceAll(" ", "");
+const letters = remembering((text) =>
+  text
+    .normalize("NFKD")
+    .toUpperCase()
+    .replace(/[^\p{L}\p{N}]/gu, ""),
+);
 
-export const hasSlot = (text: string, slot: string): boolean => squash(text).includes(squash(slot));
+/** Case, accents, spacing, punctuation and a possessive ending may all differ. */
+export const hasSlot = (text: string, slot: string): boolean =>
+  letters(text).includes(letters(slot.replace(/['’]s$/i, "")));
 
 export function brokenRules(
   text: string,

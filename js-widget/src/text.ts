@@ -2,11 +2,24 @@
 
 export const isWordCharacter = (character = ""): boolean => /[\p{L}\p{N}\p{M}'’-]/u.test(character);
 
+const MOST_REMEMBERED = 500;
+
+/** Each keystroke compares every text of a set with the others, and only one has changed. */
+export function remembering(convert: (text: string) => string): (text: string) => string {
+  const results = new Map<string, string>();
+  return (text) => {
+    const result = results.get(text) ?? convert(text);
+    if (results.size > MOST_REMEMBERED) results.clear();
+    results.set(text, result);
+    return result;
+  };
+}
+
 /** Mirrors the server's comparison: by words, ignoring case and punctuation. */
-export function normalise(text: string): string {
+export const normalise = remembering((text) => {
   const plain = text.normalize("NFKC").toLowerCase().replace(/['’]/g, "");
   return plain.match(/[\p{L}\p{N}\p{M}]+/gu)?.join(" ") ?? "";
-}
+});
 
 /** The server counts code points and the DOM counts UTF-16 units. */
 export function toUnits(text: string, codePoints: number): number {

@@ -24,10 +24,12 @@ export class TypingMeter {
     const gap = this.#lastActive ? (performance.now() - this.#lastActive) / 1000 : 0;
     this.totals.seconds += Math.min(gap, LONGEST_GAP_SECONDS);
     this.start();
-    if (inputType.startsWith("history")) return;
+    if (isUndo(inputType)) return;
     const { start, newEnd } = findEdit(before, after);
     this.totals[isPaste(inputType) ? "pasted" : "typed"] += [...after.slice(start, newEnd)].length;
   }
 }
 
 export const isPaste = (inputType: string): boolean => /^insertFrom(Paste|Drop)/.test(inputType);
+
+export const isUndo = (inputType: string): boolean => inputType.startsWith("history");

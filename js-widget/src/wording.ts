@@ -15,10 +15,12 @@ const DEFAULTS: Wording = {
   kept: "{slot}: included",
   missing: "{slot}: not included yet",
   replace: "Replace “{word}” with “{suggestion}”",
+  // Shorter than the server's message, which spells out what the buttons show.
+  misspelling: "Typo in “{word}”?",
   blockEmpty: "Please write a paraphrase here.",
   blockPrompt: "This is the original sentence. Say it in your own words.",
   blockSibling: "You already wrote this one. Try another way to say it.",
-  blockSlot: "Include “{slot}” as it is written.",
+  blockSlot: "Keep “{slot}” in your paraphrase.",
 };
 
 let wording = DEFAULTS;

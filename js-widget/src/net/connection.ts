@@ -107,7 +107,8 @@ export class Connection {
     const { token } = this.identity;
     const bytes = [...crypto.getRandomValues(new Uint8Array(16))];
     const random = bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
-    return { token, receipt: token ? "" : random };
+    // With a letter first, no spreadsheet takes it for a number.
+    return { token, receipt: token ? "" : `r${random}` };
   }
 
   #parcelId({ receipt }: Ticket): string {

@@ -8,7 +8,6 @@ import { element } from "./dom";
 import { isolated, matchSurroundings } from "./shadow";
 import { Underline } from "./underline";
 
-const NARROWEST_PX = 420;
 const MOST_SUGGESTIONS = 3;
 let panels = 0;
 
@@ -29,6 +28,7 @@ export class Panel {
   /** Rows outlive a redraw, so that focus stays put and a screen reader hears each hint once. */
   #rows = new Map<string, { row: HTMLElement; hint: Hint }>();
   #slotsShown = "";
+  #width = 0;
   #underline: Underline;
   #resizes = new ResizeObserver(() => this.#fit());
   #undo: (() => void)[] = [];
@@ -44,13 +44,13 @@ export class Panel {
     this.#underline = new Underline(control);
     this.#list.ariaLive = "polite";
     body.classList.add("panel");
-    body.append(this.#underline.frame, this.#slots, this.#list, this.#status);
+    body.append(
+      this.#underline.frame,
+      this.#slots,
+      element("div", "advice", this.#list, this.#status),
+    );
     host.id = `paragate-hints-${++panels}`;
-    // Inside a label, the hints would become part of the field's name.
-    const place = document.getElementById(control.dataset.paragateHints ?? "");
-    if (place) place.append(host);
-    else (control.closest("label") ?? control).after(host);
-    matchSurroundings(host, body);
+    this.#attach();
 
     const described = control.getAttribute("aria-describedby") ?? "";
     this.#borrow("aria-describedby", `${described} ${host.id}`.trim());
@@ -69,6 +69,8 @@ export class Panel {
 
   /** Returns whether the hints differ from those shown before. */
   show({ text, hints, slots, fine, unavailable }: PanelContent): boolean {
+    // A host that redraws its page may sweep away what it does not know.
+    if (!this.#host.isConnected) this.#attach();
     this.#showSlots(slots);
     const changed = this.#showHints(text, hints);
     this.#underline.show(text, hints.filter(isPlaced));
@@ -88,11 +90,19 @@ export class Panel {
   }
 
   destroy(): void {
-    this.#showHints("", []);
     if (this.#body.classList.contains("blocked")) this.control.ariaInvalid = null;
     this.#resizes.disconnect();
     this.#host.remove();
     for (const undo of this.#undo) undo();
+  }
+
+  #attach(): void {
+    const { control } = this;
+    const place = document.getElementById(control.dataset.paragateHints ?? "");
+    if (place) place.append(this.#host);
+    // Inside a label, the hints would become part of the field's name.
+    else (control.closest("label") ?? control).after(this.#host);
+    matchSurroundings(this.#host, this.#body);
   }
 
   #showSlots(slots: PanelContent["slots"]): void {
@@ -151,10 +161,8 @@ export class Panel {
 
   #fit(): void {
     const { offsetWidth } = this.control;
-    const { style } = this.#body;
-    const maxWidth = `${Math.max(offsetWidth, NARROWEST_PX)}px`;
-    if (maxWidth !== style.maxWidth) style.minHeight = "";
-    style.maxWidth = maxWidth;
+    if (offsetWidth !== this.#width) this.#body.style.minHeight = "";
+    this.#width = offsetWidth;
     this.#body.hidden = !offsetWidth;
     this.#underline.place();
   }
