@@ -17,7 +17,7 @@ def database_url(tmp_path):
 class CountingModels:
     calls = 0
 
-    async def deep_hints(self, _prompt, texts):
+    async def deep_hints(self, _language, _prompt, texts):
         self.calls += 1
         return [[] for _ in texts]
 

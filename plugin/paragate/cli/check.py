@@ -7,19 +7,22 @@ from pathlib import Path
 
 import click
 
+from paragate.checks.languages import Language
 from paragate.cli.file_options import file_options
+from paragate.cli.language_option import language_option, tell_about_language
 from paragate.corpus.options import ReadOptions
 
 
 @click.command()
 @file_options
+@language_option
 @click.option(
     "--output",
     metavar="OUT",
     type=click.Path(path_type=Path),
     help="Write a record for each paraphrase to this .jsonl or .csv file.",
 )
-def check(file: Path, options: ReadOptions, output: Path | None) -> None:
+def check(file: Path, options: ReadOptions, language: Language, output: Path | None) -> None:
     """Judge a file of paraphrases, with no server.
 
     FILE is CSV, TSV, xlsx, JSON Lines or ParaQuality's JSON. It has the columns source and
@@ -39,11 +42,10 @@ def check(file: Path, options: ReadOptions, output: Path | None) -> None:
         check_output(output, source=file)
     corpus = read_corpus(file, options)
     entries = corpus.entries
+    tell_about_language(language, {entry.written.prompt.text for entry in entries})
 
-    # Importing the models takes seconds, so a mistake in the file or the path is told first.
-    from paragate.checks.assessor import Assessor
-
-    assessor = Assessor.load(Settings().models_folder)
+    # Loading the models takes seconds, so a mistake in the file or the path is told first.
+    assessor = language.load_assessor(Settings().models_folder)
     with progress_bar("Checking", sum(len(entry.places) for entry in entries)) as advance:
         assessments = assess_entries(entries, partial(assessor.assess, on_progress=advance))
     judgement = judge(entries, assessments, Policy())

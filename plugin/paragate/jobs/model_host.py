@@ -11,7 +11,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from pydantic import BaseModel
 
-from paragate.checks.assessor import Assessor
+from paragate.checks.languages import DEFAULT
 from paragate.logs import log_failure
 from paragate.services.model_client import (
     AssessAnswer,
@@ -20,26 +20,25 @@ from paragate.services.model_client import (
     HintsCall,
     ReadyAnswer,
 )
+from paragate.services.per_language import PerLanguage
 from paragate.settings import Settings
 
 Result = TypeVar("Result")
 
 
 class _Host:
-    def __init__(self, secret: str) -> None:
+    def __init__(self, settings: Settings, secret: str) -> None:
         self._secret = secret
-        self._assessor: Assessor | None = None
+        self._assessors = PerLanguage(lambda one: one.load_assessor(settings.models_folder))
+        self.loading = self._assessors.loading(DEFAULT.code)
         self._thread = ThreadPoolExecutor(max_workers=1)  # the models are not thread-safe
-
-    async def load(self, settings: Settings) -> None:
-        self._assessor = await self._run(lambda: Assessor.load(settings.models_folder))
 
     @web.middleware
     async def guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         given = request.headers.get("Authorization", "")
         if not (given.isascii() and hmac.compare_digest(given, self._secret)):
             return web.Response(status=401)
-        if self._assessor is None:
+        if not self.loading.done():
             return web.Response(status=503)
         try:
             return await handler(request)
@@ -51,17 +50,19 @@ class _Host:
         return _respond(ReadyAnswer(ready=True))
 
     async def assess(self, request: web.Request) -> web.Response:
-        assert self._assessor
         call = AssessCall.model_validate_json(await request.read())
-        results = self._assessor.assess(call.sets, call.earlier)
+        assessor = await self._assessors.get(call.language)
+        results = assessor.assess(call.sets, call.earlier)
         # Step by step, so that deep hints get their turn during a long submission.
         assessments = [await self._run(lambda: next(results)) for _ in call.sets]
         return _respond(AssessAnswer(assessments=assessments))
 
     async def hints(self, request: web.Request) -> web.Response:
-        assessor = self._assessor
-        assert assessor
         call = HintsCall.model_validate_json(await request.read())
+        # The first draft in a language starts its load. Waiting would hold up everyone's hints.
+        if not (loading := self._assessors.loading(call.language)).done():
+            return web.Response(status=503)
+        assessor = loading.result()
         hints = await self._run(lambda: assessor.deep_hints(call.prompt, call.texts))
         return _respond(HintsAnswer(hints=hints))
 
@@ -76,7 +77,7 @@ def _respond(answer: BaseModel) -> web.Response:
 async def host_models(
     settings: Settings, listener: socket.socket, secret: str, ready: Callable[[], None]
 ) -> None:
-    host = _Host(secret)
+    host = _Host(settings, secret)
     app = web.Application(middlewares=[host.guard], client_max_size=0)
     app.router.add_post("/ready", host.ready)
     app.router.add_post("/assess", host.assess)
@@ -84,6 +85,6 @@ async def host_models(
     runner = web.AppRunner(app, access_log=None, handler_cancellation=True)
     await runner.setup()
     await web.SockSite(runner, listener).start()
-    await host.load(settings)
+    await host.loading
     ready()
     await asyncio.Event().wait()

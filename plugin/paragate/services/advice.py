@@ -8,18 +8,20 @@ from contextlib import suppress
 from cachetools import LRUCache
 from pydantic import Field
 
-from paragate.checks.quick.hints import QuickHints
+from paragate.checks.languages import DEFAULT
 from paragate.checks.results import Hint
 from paragate.errors import UnavailableError
 from paragate.services.backend import Backend
 from paragate.services.fields import Id, Texts, WorkerInput
 from paragate.services.metrics import HINT_SECONDS, HINTS_SHED
 from paragate.services.model_client import ModelClient
+from paragate.services.per_language import PerLanguage
 from paragate.services.sessions import Ticket, prompt_of_session, ticket_for
 from paragate.services.throttle import Throttle
 from paragate_workers.work import Prompt
 
 Hints = list[list[Hint]]
+_PromptIn = tuple[str, Prompt]  # a language
 
 # Load is counted in ordinary drafts; a long one counts as several.
 _CHARACTERS_A_DRAFT = 2_000
@@ -39,15 +41,14 @@ class Advisor:
     def __init__(self, backend: Backend, models: ModelClient) -> None:
         self._backend, self._models = backend, models
         self._tickets: LRUCache[str, Ticket] = LRUCache(10_000)
-        self._prompts: LRUCache[tuple[int, str], Prompt] = LRUCache(5_000_000, _characters)
+        self._prompts: LRUCache[tuple[int, str], _PromptIn] = LRUCache(5_000_000, _characters)
         self.throttle = Throttle("calls in this session", burst=3_000, per_second=50)
         self._turn, self._waiting = asyncio.Lock(), 0.0
         self._deep_calls = asyncio.Semaphore(_DEEP_CALLS_AT_ONCE)
         self._quick_seconds = HINT_SECONDS.labels("quick")
+        self._checks = PerLanguage(lambda one: one.load_hints(backend.settings.models_folder))
         # In the background: submissions are taken while the encoder loads.
-        self.loading = asyncio.ensure_future(
-            asyncio.to_thread(QuickHints.load, backend.settings.models_folder)
-        )
+        self.loading = self._checks.loading(DEFAULT.code)
 
     def ticket(self, token: str) -> Ticket:
         if (ticket := self._tickets.get(token)) is None:
@@ -63,8 +64,8 @@ class Advisor:
         ticket.check(self._backend.clock())
         weight = 1 + sum(map(len, draft.texts)) / _CHARACTERS_A_DRAFT
         self.throttle.take(ticket.submission_id, weight)
-        prompt = await self._prompt(ticket, draft.prompt_id)
-        checks = await asyncio.shield(self.loading)
+        language, prompt = await self._prompt(ticket, draft.prompt_id)
+        checks = await self._checks.get(language)
         if self._waiting > _WAITING_TO_SHED_QUICK:
             HINTS_SHED.labels("quick").inc()
             raise UnavailableError("The server is too busy for hints. Submitting still works.")
@@ -85,21 +86,22 @@ class Advisor:
         if not busy and sum(map(len, draft.texts)) <= _LONGEST_DEEP_DRAFT:
             with suppress(UnavailableError):
                 async with self._deep_calls:
-                    prompt = await self._prompt(ticket, draft.prompt_id)
-                    deep = await self._models.deep_hints(prompt, draft.texts)
+                    language, prompt = await self._prompt(ticket, draft.prompt_id)
+                    deep = await self._models.deep_hints(language, prompt, draft.texts)
                 HINT_SECONDS.labels("deep").observe(time.perf_counter() - began)
                 return [_merged(*both) for both in zip(quick, deep, strict=True)]
         HINTS_SHED.labels("deep").inc()
         return None
 
-    async def _prompt(self, ticket: Ticket, prompt_id: str) -> Prompt:
+    async def _prompt(self, ticket: Ticket, prompt_id: str) -> _PromptIn:
         key = ticket.submission_id, prompt_id
         if (prompt := self._prompts.get(key)) is None:
             prompt = self._prompts[key] = await prompt_of_session(self._backend, ticket, prompt_id)
         return prompt
 
 
-def _characters(prompt: Prompt) -> int:
+def _characters(found: _PromptIn) -> int:
+    _, prompt = found
     return 200 + len(prompt.text) + sum(map(len, prompt.slots))
 
 

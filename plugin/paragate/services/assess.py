@@ -66,10 +66,11 @@ async def lease_batch(backend: Backend) -> Batch | None:
         return None
     async with backend.read() as tx:
         earlier = await _earlier(tx, sets)
+        language = options_of(await tx.db.get_one(Project, leased[0].project_id)).language
     return Batch(
         workers={submission.id: submission.worker_id for submission in leased},
         set_ids=[stored.id for stored, _, _ in sets],
-        call=AssessCall(sets=[_written(*row) for row in sets], earlier=earlier),
+        call=AssessCall(language=language, sets=[_written(*row) for row in sets], earlier=earlier),
     )
 
 

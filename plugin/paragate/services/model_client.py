@@ -21,6 +21,7 @@ class ModelAddress:
 
 
 class AssessCall(BaseModel):
+    language: str
     sets: list[WrittenSet]
     earlier: list[EarlierSet]
 
@@ -30,6 +31,7 @@ class AssessAnswer(BaseModel):
 
 
 class HintsCall(BaseModel):
+    language: str
     prompt: Prompt
     texts: list[str]
 
@@ -66,8 +68,10 @@ class ModelClient:
     async def assess(self, call: AssessCall) -> list[SetAssessment]:
         return (await self._call("/assess", call, AssessAnswer, seconds=3600)).assessments
 
-    async def deep_hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]:
-        call = HintsCall(prompt=prompt, texts=list(texts))
+    async def deep_hints(
+        self, language: str, prompt: Prompt, texts: Sequence[str]
+    ) -> list[list[Hint]]:
+        call = HintsCall(language=language, prompt=prompt, texts=list(texts))
         return (await self._call("/hints", call, HintsAnswer, seconds=30)).hints
 
     async def _call(

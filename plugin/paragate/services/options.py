@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, HttpUrl, model_validator
 from yarl import URL
 
 from paragate import limits
+from paragate.checks.languages import DEFAULT, LANGUAGES
 from paragate.services.fields import Id, Note, RequesterInput
 from paragate.store.tables import Project
 from paragate_workers.policy import Policy, Strictness
@@ -34,9 +35,18 @@ def _origin_alone(address: str) -> str:
     return str(URL(str(HttpUrl(address))).origin())
 
 
+def _known_language(code: str) -> str:
+    if code not in LANGUAGES:
+        raise ValueError(f"must be one of {', '.join(LANGUAGES)}")
+    return code
+
+
 class ProjectOptions(RequesterInput):
     name: Id
     instructions: Note | None = None
+    language: Annotated[str, AfterValidator(_known_language)] = Field(
+        default=DEFAULT.code, json_schema_extra={"enum": [*LANGUAGES]}
+    )
     paraphrases_per_prompt: int = Field(default=3, ge=1, le=limits.TEXTS_PER_SET)
     prompts_per_task: int = Field(default=5, ge=1, le=limits.SETS_PER_SUBMISSION)
     sets_per_prompt: int | None = Field(default=None, ge=1, le=1_000_000)

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import select, update
 
+from paragate.checks.languages import LANGUAGES
 from paragate.errors import ConflictError, InvalidInputError
 from paragate.services.alerts import clear_alert
 from paragate.services.audit import audit
@@ -78,6 +79,7 @@ async def reset_breaker(backend: Backend, project_id: str, actor: str) -> Projec
 
 
 async def _set_options(tx: Transaction, project: Project, options: ProjectOptions) -> None:
+    LANGUAGES[options.language].check_installed()
     if study := options.prolific_study:
         if not tx.settings.prolific_token:
             raise InvalidInputError("A Prolific study needs PARAGATE_PROLIFIC_TOKEN on the server.")

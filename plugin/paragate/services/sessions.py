@@ -67,10 +67,12 @@ async def add_page_prompts(
         return await dealing.deal_from_page(tx, submission, prompts)
 
 
-async def prompt_of_session(backend: Backend, ticket: Ticket, prompt_id: str) -> Prompt:
+async def prompt_of_session(backend: Backend, ticket: Ticket, prompt_id: str) -> tuple[str, Prompt]:
+    """The project's language, and the prompt."""
     async with backend.read() as tx:
+        project_id = (await submission_of(tx, ticket)).project_id
         if not (deal := await tx.db.get(Deal, (ticket.submission_id, prompt_id))):
-            project_id = (await submission_of(tx, ticket)).project_id
             (prompt,) = await dealing.confirmed_prompts(tx, project_id, [prompt_id])
             deal = dealing.deal_for(prompt)
-        return Prompt(text=deal.text, slots=tuple(deal.slots))
+        language = options_of(await tx.db.get_one(Project, project_id)).language
+        return language, Prompt(text=deal.text, slots=tuple(deal.slots))

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import Field, RootModel
 
 from paragate import limits
+from paragate.checks.languages import LANGUAGES
 from paragate.services import projects
 from paragate.services.fields import Id, NewPrompt, RequesterInput
 from paragate.services.lookup import project_named
@@ -50,6 +51,7 @@ class ProjectView:
     webhook_secret: str | None  # for admin keys
     task_url: str
     options: ProjectOptions
+    checks_off: tuple[str, ...]  # those that its language lacks
     created_at: datetime
     breaker_tripped: bool
 
@@ -130,6 +132,7 @@ def _view(call: Call, project: Project) -> ProjectView:
         task_url=call.url(f"/task/{project.public_key}"),
         # A webhook's address often holds a secret of its own.
         options=options if is_admin else options.model_copy(update={"webhook_url": None}),
+        checks_off=LANGUAGES[options.language].checks_off,
         created_at=project.created_at,
         breaker_tripped=project.breaker_tripped_at is not None,
     )

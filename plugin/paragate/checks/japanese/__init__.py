@@ -1,0 +1,1 @@
+"""The checks for Japanese. They need the `ja` extra."""

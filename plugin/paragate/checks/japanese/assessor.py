@@ -1,0 +1,89 @@
+"""Scores Japanese sets. The head judges meaning; only a visible pattern counts as cheating."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from cachetools import LRUCache
+
+from paragate.checks.context import Context, Timeline
+from paragate.checks.deep.reading import Pair
+from paragate.checks.japanese.head import Head
+from paragate.checks.japanese.patterns import SplitSet, patterns_of
+from paragate.checks.japanese.reader import Measures, Reader
+from paragate.checks.japanese.verdicts import chance_cheated, judge_text, meaning_hints
+from paragate.checks.results import EarlierSet, Hint, SetAssessment
+from paragate_workers.text import words
+from paragate_workers.work import Prompt, WrittenSet
+
+_TEXTS_A_CHUNK = 48  # deep hints wait for a chunk
+_PAIRS_KEPT = 2_000
+
+
+class JapaneseAssessor:
+    """Not thread-safe: call it from one thread at a time."""
+
+    def __init__(self, reader: Reader, head: Head) -> None:
+        self._reader = reader
+        self._head = head
+        self._measured: LRUCache[Pair, Measures] = LRUCache(_PAIRS_KEPT)
+
+    @classmethod
+    def load(cls, models_folder: Path | None = None) -> "JapaneseAssessor":
+        return cls(Reader(models_folder), Head.load())
+
+    def assess(
+        self,
+        sets: Sequence[WrittenSet],
+        earlier: Sequence[EarlierSet] = (),
+        *,
+        on_progress: Callable[[int], None] = lambda paraphrases: None,
+    ) -> Iterator[SetAssessment]:
+        """One result for each set. Both `sets` and `earlier` are in time order."""
+        timeline = Timeline(SplitSet(one.written) for one in earlier)
+        for chunk in _chunks(sets):
+            measured = self._measure(chunk)
+            on_progress(sum(len(written.texts) for written in chunk))
+            for split in map(SplitSet, chunk):
+                yield self._assess(split, timeline.context_of(split.written), measured)
+                timeline.add(split)
+
+    def deep_hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]:
+        measured = self._measure([WrittenSet(prompt=prompt, texts=tuple(texts))])
+        return [meaning_hints(self._changed(measured.get((prompt.text, text)))) for text in texts]
+
+    def _measure(self, sets: Sequence[WrittenSet]) -> dict[Pair, Measures]:
+        pairs = [(one.prompt.text, text) for one in sets for text in one.texts]
+        known = {pair: self._measured[pair] for pair in pairs if pair in self._measured}
+        fresh = self._reader.read([p for p in pairs if p not in known and all(map(words, p))])
+        self._measured.update(fresh)
+        return known | fresh
+
+    def _changed(self, measures: Measures | None) -> float:
+        return self._head.chance(measures) if measures else 0.0
+
+    def _assess(
+        self, split: SplitSet, context: Context[SplitSet], measured: Mapping[Pair, Measures]
+    ) -> SetAssessment:
+        written = split.written
+        measures = [measured.get((written.prompt.text, text)) for text in written.texts]
+        patterns = patterns_of(split, context, [one["cosine"] if one else 1.0 for one in measures])
+        judged = [
+            judge_text(written, place, self._changed(one), patterns)
+            for place, one in enumerate(measures)
+        ]
+        return SetAssessment(
+            texts=tuple(text for text, _ in judged),
+            findings=(*patterns, *(finding for _, findings in judged for finding in findings)),
+            cheating=chance_cheated(written, patterns),
+            summary=(),
+            model_version=self._head.version,
+        )
+
+
+def _chunks(sets: Sequence[WrittenSet]) -> Iterator[Sequence[WrittenSet]]:
+    start = texts = 0
+    for end, written in enumerate(sets, 1):
+        texts += len(written.texts)
+        if texts >= _TEXTS_A_CHUNK or end == len(sets):
+            yield sets[start:end]
+            start, texts = end, 0

@@ -1,0 +1,71 @@
+"""From the head's chance and the patterns to labels, findings and hints."""
+
+from collections.abc import Sequence
+
+from paragate.checks.japanese.script import is_foreign
+from paragate.checks.quick import messages
+from paragate.checks.quick.slots import enforced_slots, missing_slots
+from paragate.checks.results import LABELS, Hint, TextAssessment
+from paragate_workers.patterns import filler, unrelated_text, word_dropping
+from paragate_workers.text import words
+from paragate_workers.wording import quoted
+from paragate_workers.work import Finding, WrittenSet
+
+_SAID = 0.5
+_WARN, _MENTION = 0.85, 0.65
+
+# No Japanese cheating is labelled, so these are stated, not fitted. Without a pattern a set has
+# the benefit of the doubt, however wrong its meaning.
+_HONEST, _LIKELY, _SURE = 0.02, 0.8, 0.95
+_CHANCE_OF_KIND = {filler.KIND: 0.45, word_dropping.KIND: _LIKELY, unrelated_text.KIND: _LIKELY}
+
+
+def judge_text(
+    written: WrittenSet, place: int, changed: float, patterns: Sequence[Finding]
+) -> tuple[TextAssessment, list[Finding]]:
+    """`changed` is the chance that the text means something other than the prompt."""
+    text = written.texts[place]
+    scores = dict.fromkeys(LABELS, 0.0) | {"semantic": changed}
+    reasons = []
+    if not words(text):
+        scores["semantic"] = 1.0
+        reasons.append(("empty", "This has no words."))
+    elif missing := missing_slots(enforced_slots(written.prompt), text):
+        scores["semantic"] = max(changed, _LIKELY)
+        reasons += [("missing_slot", f"{quoted(slot.value)} is missing.") for slot in missing]
+    elif changed >= _SAID:
+        reasons.append(("meaning", "This seems to mean something other than the prompt."))
+    if is_foreign(text, written.prompt.text):
+        scores["translation"] = _SURE
+        reasons.append(("language", "Not in Japanese."))
+    cheating = _chance_from([one for one in patterns if one.text_index in (None, place)])
+    incorrect = max(*scores.values(), cheating if cheating >= _SAID else 0.0)
+    scores["cheating"] = cheating
+    assessment = TextAssessment(
+        incorrect=incorrect >= _SAID,
+        labels=tuple(label for label in LABELS if scores[label] >= _SAID),
+        scores={
+            name: round(score, 6) for name, score in {"incorrect": incorrect, **scores}.items()
+        },
+    )
+    return assessment, [Finding(kind=kind, message=why, text_index=place) for kind, why in reasons]
+
+
+def chance_cheated(written: WrittenSet, patterns: Sequence[Finding]) -> float:
+    # A blank beside real work may be an optional field. Nothing at all is no work.
+    if written.texts and not any(map(words, written.texts)):
+        return _SURE
+    # Different tricks in most of the texts add up. One alone may be a slip.
+    slips = {one.text_index for one in patterns} - {None}
+    is_most = 2 * len(slips) > len(written.texts)
+    return _chance_from([one for one in patterns if is_most or one.text_index is None])
+
+
+def _chance_from(patterns: Sequence[Finding]) -> float:
+    return max((_CHANCE_OF_KIND.get(one.kind, _SURE) for one in patterns), default=_HONEST)
+
+
+def meaning_hints(changed: float) -> list[Hint]:
+    if changed < _MENTION:
+        return []
+    return [messages.DRIFTED if changed >= _WARN else messages.MAY_HAVE_DRIFTED]

@@ -1,0 +1,48 @@
+"""What a language gives the rest of Paragate."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Protocol
+
+from paragate.checks.results import EarlierSet, Hint, SetAssessment
+from paragate.errors import InvalidInputError
+from paragate_workers.work import Prompt, WrittenSet
+
+
+class GivesHints(Protocol):
+    def hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]: ...
+
+
+class Assesses(Protocol):
+    def assess(
+        self,
+        sets: Sequence[WrittenSet],
+        earlier: Sequence[EarlierSet] = ...,
+        *,
+        on_progress: Callable[[int], None] = ...,
+    ) -> Iterator[SetAssessment]: ...
+
+    def deep_hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Language:
+    """Its functions import what they need when called: an unused language costs nothing."""
+
+    code: str  # also the name of its extra, if it has one
+    name: str
+    words: Callable[[str], list[str]]
+    load_hints: Callable[[Path | None], GivesHints]  # small enough for a web process
+    load_assessor: Callable[[Path | None], Assesses]
+    is_written_in: Callable[[str], bool] = lambda text: False  # for certain, by its script
+    extra_modules: tuple[str, ...] = ()
+    checks_off: tuple[str, ...] = ()  # labels that are never given, and score 0
+
+    def check_installed(self) -> None:
+        if not all(map(find_spec, self.extra_modules)):
+            raise InvalidInputError(
+                f"{self.name} needs the extra paragate[{self.code}]. "
+                f'In Paragate\'s folder, run: pip install ".[{self.code}]"'
+            )

@@ -1,0 +1,53 @@
+"""Refits the shipped head: python -m paragate.training.japanese.fit FOLDER."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import click
+import numpy as np
+from rich.progress import track
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
+
+from paragate.checks.deep.reading import Pair
+from paragate.checks.japanese.head import SHIPPED, Head
+from paragate.checks.japanese.reader import Measures, Reader
+from paragate.settings import Settings
+from paragate.training.japanese.examples import Example, training_examples
+
+_MEASURES = (
+    *("follows", "covers", "contradiction", "distance"),
+    *("furthest_word", "replaced_word", "swapped_number", "swapped_name"),
+)
+_PAIRS_A_STEP = 100
+
+
+def fit_head(examples: Sequence[Example], measured: Mapping[Pair, Measures]) -> Head:
+    values = np.array([[measured[one.pair][name] for name in _MEASURES] for one in examples])
+    scaler = StandardScaler().fit(values)
+    regression = LogisticRegression(C=0.1)
+    regression.fit(scaler.transform(values), [one.incorrect for one in examples])
+    slopes = regression.coef_[0] / scaler.scale_
+    return Head(
+        weights=dict(zip(_MEASURES, slopes.round(4).tolist(), strict=True)),
+        bias=round(float(regression.intercept_[0] - slopes @ scaler.mean_), 4),
+    )
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--output", type=click.Path(dir_okay=False, path_type=Path), default=SHIPPED)
+@click.option("--seed", default=0, show_default=True)
+def fit(folder: Path, output: Path, seed: int) -> None:
+    """Fit the Japanese head on JSTS and xSID, which FOLDER holds."""
+    examples = training_examples(folder, seed)
+    reader = Reader(Settings().models_folder)
+    measured: dict[Pair, Measures] = {}
+    for start in track(range(0, len(examples), _PAIRS_A_STEP), "Reading"):
+        measured |= reader.read([one.pair for one in examples[start : start + _PAIRS_A_STEP]])
+    fit_head(examples, measured).save(output)
+    click.echo(f"Wrote {output}, from {len(examples):,} pairs.")
+
+
+if __name__ == "__main__":
+    fit()
