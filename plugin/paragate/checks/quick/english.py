@@ -2,6 +2,7 @@
 
 from paragate.checks.quick import messages, slots
 from paragate.checks.quick.closeness import closeness_hint
+from paragate.checks.quick.frozen import frozen_hint
 from paragate.checks.quick.meaning import Encoder, Meaning
 from paragate.checks.quick.proofreader import Proofreader
 from paragate.checks.quick.wording import Wording
@@ -13,6 +14,7 @@ from paragate_workers.work import Prompt
 class EnglishCoach:
     def __init__(self, proofreader: Proofreader, encoder: Encoder, prompt: Prompt) -> None:
         self._proofreader = proofreader
+        self._prompt = prompt.text
         self._wording = Wording.of(prompt)
         self._is_english = proofreader.is_english(prompt)
         self._meaning = Meaning(self._wording, proofreader.lexicon, encoder)
@@ -31,6 +33,8 @@ class EnglishCoach:
             if reading.language.foreign:
                 return [messages.not_in("English")]
             hints = [hint for slip in reading.slips if (hint := messages.about_slip(slip, text))]
+            if frozen := frozen_hint(self._prompt, text):
+                hints.append(frozen)
         if close := closeness_hint(folded, wording.words, wording.vocabulary):
             hints.append(close)
         # A misspelt word misleads the encoder, so meaning waits until the spelling is mended.
