@@ -3,9 +3,10 @@
 import csv
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO, TypedDict
+from typing import Any, TextIO, TypedDict
 
 from paragate.checks.results import LABELS, SetAssessment
 from paragate.corpus.entries import Entry
@@ -50,10 +51,12 @@ def result_records(
     return [placed[place] for place in sorted(placed)]
 
 
-def check_output(path: Path, *, source: Path) -> None:
+def check_output(path: Path, *, source: Path, suffixes: Sequence[str] = (".jsonl", ".csv")) -> None:
     """Raise now what writing would raise after the slow work."""
-    if path.suffix.lower() not in (".jsonl", ".csv"):
-        raise InvalidInputError(f"Cannot write {path}: the name must end in .jsonl or .csv.")
+    if path.suffix.lower() not in suffixes:
+        raise InvalidInputError(
+            f"Cannot write {path}: the name must end in {' or '.join(suffixes)}."
+        )
     try:
         if path.is_dir():
             raise InvalidInputError(f"Cannot write {path}: it is a folder.")
@@ -66,13 +69,19 @@ def check_output(path: Path, *, source: Path) -> None:
 
 
 def write_records(path: Path, records: Iterable[Record]) -> None:
-    """Write all of the records or, on any failure, leave the path as it was."""
+    with written_whole(path) as file:
+        (_write_csv if path.suffix.lower() == ".csv" else write_json_lines)(file, records)
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[TextIO]:
+    """Write all of the file or, on any failure, leave the path as it was."""
     is_csv = path.suffix.lower() == ".csv"
     partial = _partial(path)
     try:
         # Excel reads a CSV as UTF-8 only after a byte-order mark.
         with partial.open("w", encoding="utf-8-sig" if is_csv else "utf-8", newline="") as file:
-            (_write_csv if is_csv else _write_json_lines)(file, records)
+            yield file
         partial.replace(path.resolve())
     except OSError as error:
         raise _unwritable(path, error) from error
@@ -93,7 +102,7 @@ def _unwritable(path: Path, error: OSError) -> InvalidInputError:
     return InvalidInputError(f"Cannot write {path}: {error.strerror}.")
 
 
-def _write_json_lines(file: TextIO, records: Iterable[Record]) -> None:
+def write_json_lines(file: TextIO, records: Iterable[Mapping[str, object]]) -> None:
     # JSON may hold these raw, but some readers end a line at them.
     line_ends = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
     for record in records:
@@ -104,7 +113,9 @@ def _write_csv(file: TextIO, records: Iterable[Record]) -> None:
     # Quoted throughout, so that no spreadsheet starts a new cell at a text's own semicolon.
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
     names = ["number", "source", "paraphrase", "worker", "incorrect", "labels", "decision"]
-    writer.writerow([*names, "findings", *(f"score_{name}" for name in _SCORES)])
+    records = list(records)
+    rated = _ratings(records[0]) if records else {}
+    writer.writerow([*names, "findings", *(f"score_{name}" for name in _SCORES), *rated])
     for number, record in enumerate(records, 1):
         texts = [
             record["source"],
@@ -116,4 +127,13 @@ def _write_csv(file: TextIO, records: Iterable[Record]) -> None:
             " | ".join(f"{found['kind']}: {found['message']}" for found in record["findings"]),
         ]
         scores = [record["scores"][name] for name in _SCORES]
-        writer.writerow([number, *map(spreadsheet_text, texts), *scores])
+        writer.writerow(
+            [number, *map(spreadsheet_text, texts), *scores, *_ratings(record).values()]
+        )
+
+
+def _ratings(record: Mapping[str, Any]) -> dict[str, object]:
+    """The columns that `analyze` adds."""
+    if "dimensions" not in record:
+        return {}
+    return {**record["dimensions"], "overlap": record["overlap"], "task_type": record["task_type"]}
