@@ -1,6 +1,11 @@
 // Words, edits and offsets in a field's text.
 
-export const isWordCharacter = (character = ""): boolean => /[\p{L}\p{N}\p{M}'’-]/u.test(character);
+// Kana and kanji stand without spaces, so any of them may end a word and no space starts one.
+const UNSPACED = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}ー]/u;
+const GAP = new RegExp(` ?(${UNSPACED.source}) ?`, "gu");
+
+export const isWordCharacter = (character = ""): boolean =>
+  /[\p{L}\p{N}\p{M}'’-]/u.test(character) && !UNSPACED.test(character);
 
 const MOST_REMEMBERED = 500;
 
@@ -18,7 +23,8 @@ export function remembering(convert: (text: string) => string): (text: string) =
 /** Mirrors the server's comparison: by words, ignoring case and punctuation. */
 export const normalise = remembering((text) => {
   const plain = text.normalize("NFKC").toLowerCase().replace(/['’]/g, "");
-  return plain.match(/[\p{L}\p{N}\p{M}]+/gu)?.join(" ") ?? "";
+  const words = plain.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+  return words.join(" ").replace(GAP, "$1");
 });
 
 /** The server counts code points and the DOM counts UTF-16 units. */

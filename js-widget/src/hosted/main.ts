@@ -21,9 +21,15 @@ function optionsFromAddress(): Options | undefined {
     : { project, preview: true };
 }
 
+/** The field in hand counts only once it is nearly as long as its sentence. */
+function isWritten(field: HTMLTextAreaElement): boolean {
+  const enough = field.matches(":focus") ? (field.dataset.paragate?.length ?? 0) * 0.8 : 0;
+  return field.value.trim().length > enough && field.ariaInvalid !== "true";
+}
+
 function showProgress(): void {
   const all = fields();
-  const written = all.filter((field) => field.value.trim() && field.ariaInvalid !== "true").length;
+  const written = all.filter(isWritten).length;
   Object.assign(part("progress"), { max: all.length, value: written });
   part("count").textContent = `${written} of ${all.length} written`;
 }
@@ -80,7 +86,9 @@ function showDelivery(delivery: Delivery): void {
 /** Each version is one line, so Enter moves on to the next. */
 function moveOnEnter(event: KeyboardEvent): void {
   const index = fields().indexOf(event.target as HTMLTextAreaElement);
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing || index < 0) return;
+  // Safari ends the composition first, so only the key code shows an input method's Enter.
+  const composing = event.isComposing || event.keyCode === 229;
+  if (event.key !== "Enter" || event.shiftKey || composing || index < 0) return;
   event.preventDefault();
   (fields()[index + 1] ?? part("submit")).focus();
 }
@@ -95,8 +103,9 @@ function start(options: Options): void {
     else if (!submitted) showTrouble(detail.state, detail.problem);
   });
   form.addEventListener("paragate:delivery", ({ detail }) => showDelivery(detail));
-  form.addEventListener("paragate:hints", showProgress);
-  form.addEventListener("input", showProgress);
+  for (const type of ["paragate:hints", "input", "focusout"]) {
+    form.addEventListener(type, showProgress);
+  }
   form.addEventListener("keydown", moveOnEnter);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
