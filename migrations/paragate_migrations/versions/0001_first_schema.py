@@ -73,6 +73,41 @@ def upgrade() -> None:
         op.f("ix_workers_standing_rated_at"), "workers", ["standing", "rated_at"], unique=False
     )
     op.create_table(
+        "candidates",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("paraphrase", sa.Text(), nullable=False),
+        sa.Column("original", sa.Text(), nullable=True),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("bleu", sa.Double(), nullable=True),
+        sa.Column("perplexity", sa.Double(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("reviewer", sa.Text(), nullable=True),
+        sa.Column("reviewed_at", sa.DateTime(), nullable=True),
+        sa.CheckConstraint(
+            "(state = 'waiting') = (reviewer IS NULL)",
+            name=op.f("ck_candidates_reviewed_by_someone"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["projects.id"],
+            name=op.f("fk_candidates_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_candidates")),
+        sa.UniqueConstraint("project_id", "digest", name=op.f("uq_candidates_project_id_digest")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_candidates_project_id_state_id"),
+        "candidates",
+        ["project_id", "state", "id"],
+        unique=False,
+    )
+    op.create_table(
         "prompts",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("project_id", sa.Text(), nullable=False),

@@ -1,5 +1,6 @@
 """The schema. A change here needs a migration; a test compares the two."""
 
+from paragate.store.tables.candidates import MachineCandidate
 from paragate.store.tables.counts import Counted, Tally
 from paragate.store.tables.projects import ApiKey, Project, ProjectPrompt, Secret
 from paragate.store.tables.records import (
@@ -21,6 +22,7 @@ __all__ = [
     "Counted",
     "Deal",
     "Delivery",
+    "MachineCandidate",
     "Project",
     "ProjectPrompt",
     "Proposal",
