@@ -26,6 +26,7 @@ from playwright.sync_api import Page, sync_playwright
 TARGET_MS = 50
 WARM_UP_ROUNDS = 5
 READY = "Paragate is ready at "
+ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 PROMPT = {"text": "Book a table for two in Lisbon", "slots": ["Lisbon"]}
 TYPOS = ["resturant", "tomorow", "evenning", "reservaton", "peopel", "balconey", "dinnner"]
 
@@ -89,7 +90,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=200)
     rounds = parser.parse_args().rounds
     with task_link() as link, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=[ONLY_LOOPBACK]
+        )
         page = browser.new_page()
         page.add_init_script(STOPWATCH)
         page.goto(link)

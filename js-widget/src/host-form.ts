@@ -115,7 +115,8 @@ export class HostForms {
       /fetch|xml/.test(entry.initiatorType) &&
       entry.startTime >= waiting.from &&
       entry.startTime <= waiting.until &&
-      (entry.responseStatus ?? 0) < 400 &&
+      // 0 is a failure, or an unreadable answer such as analytics get. Safari gives no status.
+      /^[23]/.test(`${entry.responseStatus ?? 200}`) &&
       !this.owner.isOwnRequest(entry.name);
     if (waiting && (entries as PerformanceResourceTiming[]).some(isTheSubmit)) {
       this.#send(waiting.capture, true);

@@ -122,8 +122,12 @@ def test_a_button_that_skips_validation_skips_the_rules_and_submits_no_work(stag
 
 @pytest.mark.parametrize(
     "refusal",
-    ["", 'await fetch("/refuse", {method: "POST"});'],
-    ids=["in the page", "by the host's server"],
+    [
+        "",
+        'await fetch("/refuse", {method: "POST"});',
+        'await fetch(`//localhost:${location.port}/analytics`, {mode: "no-cors"});',
+    ],
+    ids=["in the page", "by the host's server", "with an analytics call"],
 )
 def test_after_the_host_refuses_a_submit_only_the_edited_text_is_delivered(stage, refusal):
     code = f"if (submits === 1) {{ event.preventDefault(); {refusal} window.refused = true }}"
