@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from paragate.checks.results import SetAssessment
-from paragate.corpus.entries import times
+from paragate.corpus.judging import evidence_of
 from paragate.corpus.paraquality import LabelledCorpus
 from paragate.training.gate_baselines import (
     held_after_three_strikes,
@@ -13,7 +13,6 @@ from paragate.training.gate_baselines import (
 )
 from paragate.training.gate_scoring import GateSet, Tally, crowd_of, sets_to_stop, tally
 from paragate.training.gate_simulation import Simulation, simulate
-from paragate_workers.evidence import Evidence
 from paragate_workers.patterns import KINDS
 from paragate_workers.policy import HOLD_ABOVE, Decision, Policy, Strictness
 from paragate_workers.replay import replay
@@ -78,24 +77,19 @@ def _covered(sets: Sequence[GateSet], kind: str) -> tuple[int, int]:
 def _gate_sets(
     corpus: LabelledCorpus, assessments: Sequence[SetAssessment], folds: Sequence[int]
 ) -> list[GateSet]:
-    rows = zip(
-        corpus.entries, times(corpus.entries), assessments, corpus.labels, folds, strict=True
-    )
+    scored = evidence_of(corpus.entries, assessments)
     return [
         GateSet(
             worker=entry.written.worker,
-            evidence=Evidence(
-                at=at,
-                prompt=entry.written.prompt.text,
-                cheating=assessment.cheating,
-                findings=assessment.findings,
-            ),
+            evidence=evidence,
             seconds=entry.written.seconds,
             fold=fold,
             texts=len(labels),
             cheated_texts=sum("cheating" in names for names in labels),
         )
-        for entry, at, assessment, labels, fold in rows
+        for entry, evidence, labels, fold in zip(
+            corpus.entries, scored, corpus.labels, folds, strict=True
+        )
     ]
 
 
