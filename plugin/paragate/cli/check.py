@@ -1,7 +1,5 @@
 """`paragate check`."""
 
-import io
-import sys
 from functools import partial
 from pathlib import Path
 
@@ -28,13 +26,11 @@ def check(file: Path, options: ReadOptions, language: Language, output: Path | N
     FILE is CSV, TSV, xlsx, JSON Lines or ParaQuality's JSON. It has the columns source and
     paraphrase, and may have worker, slots, submitted_at and seconds.
     """
-    from rich.console import Console
-
     from paragate.cli.progress import progress_bar
     from paragate.corpus.judging import assess_entries, judge
     from paragate.corpus.reading import read_corpus
     from paragate.corpus.records import check_output, result_records, write_records
-    from paragate.corpus.summary import plain, summary
+    from paragate.corpus.summary import plain, print_parts, summary
     from paragate.settings import Settings
     from paragate_workers.policy import Policy
 
@@ -52,11 +48,6 @@ def check(file: Path, options: ReadOptions, language: Language, output: Path | N
     records = result_records(entries, assessments, judgement.decisions())
     if output:
         write_records(output, records)
-
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a worker's script
-    console = Console(soft_wrap=True)
-    for part in summary(corpus, records, judgement):
-        console.print(part)
+    print_parts(summary(corpus, records, judgement))
     if output:
-        console.print(plain(f"Wrote {output}"))
+        print_parts([plain(f"\nWrote {output}")])

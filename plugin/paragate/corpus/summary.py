@@ -1,22 +1,42 @@
 """What `check` tells a person about a file."""
 
+import io
+import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
-from rich.console import RenderableType
+from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from paragate.checks.results import LABELS
-from paragate.corpus.judging import DecidedSubmission, Judgement
+from paragate.corpus.judging import Judgement
 from paragate.corpus.reading import Corpus
 from paragate.corpus.records import Record
 from paragate_workers.wording import counted
 
 _REASONS_SHOWN = 3
 _DIRECTION_OVERRIDES = {*map(chr, range(0x202A, 0x202F)), *map(chr, range(0x2066, 0x206A))}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """Of one submission."""
+
+    worker: str | None
+    decision: str
+    reasons: Sequence[str]
+
+
+def print_parts(parts: Iterable[RenderableType]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a worker's script
+    console = Console(soft_wrap=True)
+    for part in parts:
+        console.print(part)
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -35,9 +55,31 @@ def summary(
         if names and names != [role]:
             yield plain(f"Read as {role}: {', '.join(names)}")
     yield _labels(records)
-    yield from _holds(judgement)
+    outcomes = [
+        Outcome(worker=one.worker, decision=one.verdict.decision, reasons=one.verdict.reasons)
+        for one in judgement.submissions
+    ]
+    yield from holds(outcomes, "Would hold")
     for prompt in sorted(judgement.prompts_at_fault):
         yield plain(f"Most good workers failed this prompt, so it counts against nobody: {prompt}")
+
+
+def holds(outcomes: Sequence[Outcome], verb: str) -> Iterator[RenderableType]:
+    """The workers with held submissions, most first, and the reasons for each one's latest."""
+    totals = Counter(outcome.worker for outcome in outcomes)
+    held: dict[str | None, list[Outcome]] = {}
+    for outcome in outcomes:
+        if outcome.decision != "pay":
+            held.setdefault(outcome.worker, []).append(outcome)
+    count = sum(map(len, held.values()))
+    yield plain(f"{verb} {count} of {counted(len(outcomes), 'submission')}.", "bold")
+    unnamed = held.pop(None, [])
+    for worker, own in sorted(held.items(), key=lambda item: -len(item[1])):
+        yield Text("\n") + plain(f"{worker}: {len(own)} of {totals[worker]} held", "bold")
+        for reason in own[-1].reasons[:_REASONS_SHOWN]:
+            yield plain(f"  {reason}")
+    if unnamed:
+        yield Text("\n") + plain(f"With no worker named: {len(unnamed)} of {totals[None]} held")
 
 
 def _visible(character: str) -> str:
@@ -55,23 +97,3 @@ def _labels(records: Sequence[Record]) -> RenderableType:
     for label in ("incorrect", *LABELS):
         table.add_row(label, f"{counts[label]:,}", f"{counts[label] / len(records):.1%}")
     return Padding(table, (1, 0), expand=False)
-
-
-def _holds(judgement: Judgement) -> Iterator[RenderableType]:
-    totals = Counter(one.worker for one in judgement.submissions)
-    held: dict[str | None, list[DecidedSubmission]] = {}
-    for one in judgement.submissions:
-        if one.verdict.decision != "pay":
-            held.setdefault(one.worker, []).append(one)
-    unnamed = held.pop(None, [])
-    count = len(unnamed) + sum(map(len, held.values()))
-    yield plain(
-        f"Would hold {count:,} of {counted(totals.total(), 'submission')}, "
-        f"from {counted(len(held), 'worker')}"
-        + (f" and {len(unnamed):,} with no worker named." if unnamed else "."),
-        "bold",
-    )
-    for worker, own in sorted(held.items(), key=lambda item: -len(item[1])):
-        yield Text("\n") + plain(f"{worker}: {len(own):,} of {totals[worker]:,} held", "bold")
-        for reason in own[-1].verdict.reasons[:_REASONS_SHOWN]:
-            yield Text("  ") + plain(reason)

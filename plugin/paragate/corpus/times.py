@@ -22,6 +22,8 @@ _ZONE_HOURS = {
 }
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([/.-])(\d{1,2})\2(\d{4}|\d{1,2})(?!\d),?(.*)")
+# dateutil reads GMT+0100 as an hour behind; without the GMT it reads the offset as meant.
+_JAVASCRIPT_ZONE = re.compile(r"(GMT|UTC)(?=[+-]\d)| \([^()]*\)$")
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
 _CLOCK = re.compile(r"(\d{1,4}):([0-5]\d):([0-5]\d(?:\.\d+)?)")
 # Two of them, so that a part left to the default shows as a difference.
@@ -118,6 +120,7 @@ def _time_in_any_zone(text: str, order: str) -> datetime:
         if part["m"] > 12 or len(date[1 if order == "ymd" else 4]) < 2:
             raise ValueError(text)
         text = f"{year}-{part['m']:02}-{part['d']:02} {date[5]}"
+    text = _JAVASCRIPT_ZONE.sub("", text)
     first, second = (parser.parse(text, default=day, tzinfos=_zone) for day in _DEFAULTS)
     if first != second:
         raise ValueError(text)
