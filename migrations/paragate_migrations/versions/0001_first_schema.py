@@ -21,6 +21,25 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "model_versions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("base", sa.Text(), nullable=False),
+        sa.Column("in_use", sa.Boolean(), nullable=False),
+        sa.Column("correction", sa.JSON(), nullable=False),
+        sa.Column("comparison", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_model_versions")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        "uq_model_versions_in_use",
+        "model_versions",
+        ["in_use"],
+        unique=True,
+        sqlite_where=sa.text("in_use"),
+        postgresql_where=sa.text("in_use"),
+    )
+    op.create_table(
         "projects",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("public_key", sa.Text(), nullable=False),
@@ -77,6 +96,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Text(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("prompt_id", sa.Text(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("paraphrase", sa.Text(), nullable=False),
         sa.Column("original", sa.Text(), nullable=True),
@@ -105,6 +125,12 @@ def upgrade() -> None:
         op.f("ix_candidates_project_id_state_id"),
         "candidates",
         ["project_id", "state", "id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_candidates_project_id_state_prompt_id_id"),
+        "candidates",
+        ["project_id", "state", "prompt_id", "id"],
         unique=False,
     )
     op.create_table(
@@ -180,6 +206,7 @@ def upgrade() -> None:
         sa.Column("settles_at", sa.DateTime(), nullable=True),
         sa.Column("awaits_policy", sa.Boolean(), nullable=False),
         sa.Column("paused_by_breaker", sa.Boolean(), nullable=False),
+        sa.Column("importing", sa.Boolean(), nullable=False),
         sa.Column("decision", sa.String(length=16), nullable=False),
         sa.Column("reasons", sa.JSON(), nullable=False),
         sa.Column("would_have", sa.String(length=16), nullable=True),

@@ -1,9 +1,16 @@
 """The demo's sample project."""
 
-import click
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from decimal import Decimal
 
+import click
+from aiohttp import web
+
+from paragate.cli.demo_activity import play
+from paragate.cli.demo_script import PROMPTS
 from paragate.services.backend import Backend
-from paragate.services.fields import NewPrompt
 from paragate.services.keys import requester_with_key
 from paragate.services.options import ProjectOptions
 from paragate.services.projects import create_project
@@ -11,39 +18,53 @@ from paragate.web.dashboard.access import sign_in_path
 
 OPTIONS = ProjectOptions(
     name="Demo: a travel assistant",
+    made_up=True,
     prompts_per_task=2,
     settle_seconds=5,
     grace_seconds=20,
     trust_url_ids=True,
+    sample_size=12,
+    pay_per_submission=Decimal("0.60"),
+    deadline_days=3,
+    at_deadline="pay",
 )
-PROMPTS = [
-    NewPrompt(text=text, slots=slots)
-    for text, slots in {
-        "Book a table for two in Lisbon tonight": ["Lisbon"],
-        "When does the next train to Leeds leave?": ["Leeds"],
-        "Remind me to pack my passport on Monday": ["passport", "Monday"],
-        "How much is a ferry ticket to Tallinn?": ["Tallinn"],
-        "Cancel my hotel reservation in Osaka": ["Osaka"],
-        "Show me the walking route to the museum": ["museum"],
-        "Do I need a visa to visit Kenya?": ["Kenya"],
-        "Rent a small car in Denver for the weekend": ["Denver"],
-        "Change my seat to one by the window": ["window"],
-        "Which beaches near Valencia are good for children?": ["Valencia"],
-        "Convert 200 dollars into euros": ["200"],
-        "Report that my suitcase is missing": [],
-    }.items()
-]
+_HEAD_START_SECONDS = 3  # the rest of the activity arrives while the visitor watches
 
 
 async def show_demo(backend: Backend) -> None:
+    """Runs until it is cancelled."""
+    async with _webhook_receiver() as webhook_url, asyncio.TaskGroup() as tasks:
+        options = ProjectOptions.model_validate(vars(OPTIONS) | {"webhook_url": webhook_url})
+        project, _ = await create_project(backend, options, PROMPTS, "demo")
+        await asyncio.wait([tasks.create_task(play(backend, project))], timeout=_HEAD_START_SECONDS)
+        await _print_addresses(backend, project.public_key)
+        await asyncio.Event().wait()
+
+
+async def _print_addresses(backend: Backend, public_key: str) -> None:
     assert backend.settings.api_key
     key = backend.settings.api_key.get_secret_value()
-    project, _ = await create_project(backend, OPTIONS, PROMPTS, "demo")
     base = backend.settings.base_url
     dashboard = sign_in_path(backend, await requester_with_key(backend, key))
     click.echo(
-        f"Task:      {base}/task/{project.public_key}?workerId=visitor\n"
+        f"Task:      {base}/task/{public_key}?workerId=visitor\n"
         f"Dashboard: {base}{dashboard}\n"
         f"Admin key: {key}\n"
         "Change workerId to be another worker. Ctrl-C stops the demo and deletes its data."
     )
+
+
+@asynccontextmanager
+async def _webhook_receiver() -> AsyncIterator[str]:
+    """Stands in for a payment system, so that the delivery log has something to show."""
+
+    async def accept(_request: web.BaseRequest) -> web.Response:
+        return web.Response(status=204)
+
+    runner = web.ServerRunner(web.Server(accept, access_log=None), shutdown_timeout=0.1)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, "127.0.0.1", 0).start()
+        yield f"http://127.0.0.1:{runner.addresses[0][1]}/made-up-payments"
+    finally:
+        await runner.cleanup()

@@ -22,7 +22,10 @@ Hook = Callable[[Backend], Awaitable[None]]
 
 
 def run_node(settings: Settings, *, on_ready: Hook, prepare: Hook | None = None) -> None:
-    """`prepare` runs once the database is migrated, `on_ready` once the models are loaded."""
+    """`prepare` runs once the database is migrated, `on_ready` once the models are loaded.
+
+    `on_ready` may go on running; it is cancelled when the node stops.
+    """
     with ExitStack() as stack:
         private = stack.enter_context(_listen("127.0.0.1", 0))
         address = ModelAddress(port=private.getsockname()[1], secret=secrets.token_urlsafe(32))
@@ -69,20 +72,25 @@ async def _run(
             child.start()
         work = stop.wait() if settings.role == "web" else run_jobs(backend, models, stop)
         jobs = asyncio.ensure_future(work)
+        beside: asyncio.Future[None] = asyncio.Future()
         try:
             while not all(child.is_ready() for child in children):
                 if any(child.has_died() for child in children):
                     raise UnavailableError("Paragate could not start; the cause is printed above.")
                 if await _stops_within(stop, 0.1):
                     return
-            await on_ready(backend)
+            beside = asyncio.ensure_future(on_ready(backend))
             while not await _stops_within(stop, 1):
+                if beside.done():
+                    beside.result()  # raises what it raised
                 for child in filter(Child.has_died, children):
                     log.error("process_died", process=child.name)
                     child.start()
         finally:
             stop.set()
             await jobs
+            beside.cancel()
+            await asyncio.wait([beside])
 
 
 async def _stops_within(stop: asyncio.Event, seconds: float) -> bool:

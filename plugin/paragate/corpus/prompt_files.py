@@ -11,9 +11,9 @@ from paragate.corpus.decoding import decode
 from paragate.corpus.delimited import read_delimited
 from paragate.corpus.json_objects import read_objects, table_of_objects
 from paragate.corpus.names import key
-from paragate.corpus.table import Column, Table, bad_rows
+from paragate.corpus.table import Column, Table
 from paragate.corpus.workbook import read_workbook
-from paragate.errors import InvalidInputError
+from paragate.errors import InvalidInputError, bad_rows
 from paragate_workers.work import Prompt
 
 _PROMPT_NAMES = ("prompt", "source", "text", "sentence", "utterance", "question", "expression")

@@ -43,6 +43,7 @@ def _known_language(code: str) -> str:
 
 class ProjectOptions(RequesterInput):
     name: Id
+    made_up: bool = False  # the dashboard then says that the project holds invented activity
     instructions: Note | None = None
     language: Annotated[str, AfterValidator(_known_language)] = Field(
         default=DEFAULT.code, json_schema_extra={"enum": [*LANGUAGES]}

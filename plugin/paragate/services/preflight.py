@@ -10,6 +10,7 @@ import aiohttp
 from sqlalchemy import select
 from yarl import URL
 
+from paragate.checks.languages import LANGUAGES, other_languages
 from paragate.platforms.attempt import TIMEOUT
 from paragate.platforms.prolific import Prolific, ProlificError
 from paragate.platforms.webhook import send_webhook
@@ -92,10 +93,22 @@ def _is_private(host: str) -> bool:
 
 
 async def _prompts(backend: Backend, project: Project) -> tuple[Result, str]:
-    confirmed = select(ProjectPrompt.id).filter_by(project_id=project.id, confirmed=True)
+    confirmed = select(ProjectPrompt.text).filter_by(project_id=project.id, confirmed=True)
     async with backend.read() as tx:
-        if await tx.db.scalar(confirmed.limit(1)):
-            return "passes", "The project has prompts to deal."
+        first = (await tx.db.scalars(confirmed.order_by(ProjectPrompt.position).limit(100))).all()
+    language = LANGUAGES[options_of(project).language]
+    for other, count in other_languages(first, language).items():
+        return "stops", (
+            f"{count} of the first {len(first)} prompts are in {other.name}, but the project's"
+            f" language is {language.name}, so honest work on them would be misjudged."
+        )
+    if first and language.checks_off:
+        return (
+            "warns",
+            f"In {language.name}, these checks are off: {', '.join(language.checks_off)}.",
+        )
+    if first:
+        return "passes", "The project has prompts to deal."
     return "stops", (
         "The project has no prompts. The task link has nothing to show, and work on your own"
         " page's prompts stays pending until you confirm them."

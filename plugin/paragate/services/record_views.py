@@ -8,7 +8,7 @@ from sqlalchemy import Select, select
 
 from paragate.services.backend import Transaction
 from paragate.services.fields import Id, RowId
-from paragate.store.paging import Page, PageQuery, newest_first
+from paragate.store.paging import Page, PageQuery, count_up_to, newest_first
 from paragate.store.tables import Alert, Appeal, AuditEntry, Delivery, Submission, Worker
 
 View = TypeVar("View", bound=BaseModel)
@@ -23,6 +23,7 @@ class RecordQuery(PageQuery):
 
 
 class AppealQuery(RecordQuery):
+    id: RowId | None = None
     outcome: Literal["open", "upheld", "denied"] | None = None
 
 
@@ -82,6 +83,8 @@ class AuditView(RecordView):
 
 async def list_appeals(tx: Transaction, query: AppealQuery) -> Page[AppealView]:
     rows = _records(Appeal, query)
+    if query.id is not None:
+        rows = rows.where(Appeal.id == query.id)
     if query.outcome:
         rows = rows.where(Appeal.outcome == query.outcome)
     return await _page(tx, rows, Appeal, AppealView, query)
@@ -91,6 +94,12 @@ async def list_alerts(tx: Transaction, query: AlertQuery) -> Page[AlertView]:
     dismissed = Alert.dismissed_at.is_not(None)
     rows = _records(Alert, query).where(dismissed if query.dismissed else ~dismissed)
     return await _page(tx, rows, Alert, AlertView, query)
+
+
+async def count_open_alerts(tx: Transaction, project_id: str) -> int:
+    """Up to 100."""
+    standing = select(Alert).filter_by(project_id=project_id, dismissed_at=None)
+    return await tx.db.scalar(count_up_to(standing, 100)) or 0
 
 
 async def list_deliveries(tx: Transaction, query: DeliveryQuery) -> Page[DeliveryView]:

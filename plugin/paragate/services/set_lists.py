@@ -43,7 +43,7 @@ async def list_sets(
             place < (last.submitted_at, last.id) if last else StoredSet.id < query.before
         )
     found = (await tx.db.execute(rows.limit(query.limit + 1))).all()
-    shown = {set_id: submission_id for set_id, submission_id in found[: query.limit]}
+    shown = {row.id: row.submission_id for row in found[: query.limit]}
     sets = {one.id: one for one in await set_views(tx, StoredSet.id.in_(shown))}
     theirs = await tx.db.execute(WITH_PROPOSAL.where(Submission.id.in_(shown.values())))
     submissions = {row[0].id: summarise(tx, *row) for row in theirs}

@@ -34,11 +34,8 @@ async def opinions_on(
 
 
 def model_labels(result: Mapping[str, Any]) -> Labels:
-    """From one of a stored set's `text_results`. An incorrect text always gets a label."""
-    if result["labels"] or not result["incorrect"]:
-        return tuple(result["labels"])
-    scores = {label: score for label, score in result["scores"].items() if label != "incorrect"}
-    return (max(scores, key=scores.__getitem__),)
+    """From one of a stored set's `text_results`."""
+    return tuple(result["labels"])
 
 
 def standing_labels(

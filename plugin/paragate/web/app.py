@@ -9,6 +9,7 @@ from aiohttp.typedefs import Handler
 from paragate import limits
 from paragate.web import openapi, worker_pages
 from paragate.web.api import (
+    candidates,
     drafts,
     gate,
     health,
@@ -19,10 +20,11 @@ from paragate.web.api import (
     reviews,
     sessions,
     submissions,
+    transfer,
     workers,
 )
 from paragate.web.call import Call
-from paragate.web.dashboard import access, overview
+from paragate.web.dashboard.mount import mount_dashboard
 from paragate.web.pages import error_page, redirect
 from paragate.web.problems import problem_response
 from paragate.web.routing import Routes, any_id_pattern
@@ -41,12 +43,13 @@ ROUTES = Routes(
         records,
         insight,
         reviews,
+        candidates,
+        transfer,
         keys,
         worker_pages,
     )
     for route in module.routes
 )
-_DASHBOARD = (access, overview)
 _PAGES = ("/dashboard", "/status/")
 
 
@@ -67,8 +70,7 @@ def create_app(state: State) -> web.Application:
         app.add_routes([web.route(route.method, pattern, route.handle)])
         if route.path in _CROSS_ORIGIN and route.for_workers:
             app.router.add_options(pattern, _preflight)
-    for module in _DASHBOARD:
-        app.add_routes(module.routes)
+    mount_dashboard(app, ROUTES)
     app.router.add_get("/", _home)
     app.router.add_static("/static", worker_pages.STATIC)
     return app

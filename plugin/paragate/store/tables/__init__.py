@@ -2,6 +2,7 @@
 
 from paragate.store.tables.candidates import MachineCandidate
 from paragate.store.tables.counts import Counted, Tally
+from paragate.store.tables.models import ModelVersion
 from paragate.store.tables.projects import ApiKey, Project, ProjectPrompt, Secret
 from paragate.store.tables.records import (
     Alert,
@@ -23,6 +24,7 @@ __all__ = [
     "Deal",
     "Delivery",
     "MachineCandidate",
+    "ModelVersion",
     "Project",
     "ProjectPrompt",
     "Proposal",

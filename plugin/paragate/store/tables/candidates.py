@@ -19,12 +19,14 @@ class MachineCandidate(Base):
         # Only a person takes it out of the queue.
         CheckConstraint("(state = 'waiting') = (reviewer IS NULL)", name="reviewed_by_someone"),
         Index(None, "project_id", "state", "id"),
+        Index(None, "project_id", "state", "prompt_id", "id"),
         NEVER_REUSE_IDS,
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[str] = belongs_to("projects")
     digest: Mapped[str]
+    prompt_id: Mapped[str]  # what its source has as a prompt, whether or not the project holds it
     source: Mapped[str]
     paraphrase: Mapped[str]
     original: Mapped[str | None]

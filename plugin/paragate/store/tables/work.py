@@ -99,6 +99,7 @@ class Submission(Base):
     settles_at: Mapped[datetime | None]
     awaits_policy: Mapped[bool] = mapped_column(default=False)
     paused_by_breaker: Mapped[bool] = mapped_column(default=False)
+    importing: Mapped[bool] = mapped_column(default=False)  # waits for the rest of its file
 
     decision: Mapped[Decision] = mapped_column(default="pending")
     reasons: Mapped[list[str]] = mapped_column(default=list)

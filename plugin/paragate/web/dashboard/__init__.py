@@ -1,0 +1,1 @@
+"""The dashboard. To add a page, write a module with a `section` and name it in mount.py."""

@@ -7,6 +7,7 @@ from functools import wraps
 
 from aiohttp import web
 
+from paragate import limits
 from paragate.errors import ForbiddenError, UnauthorizedError
 from paragate.services.backend import Backend
 from paragate.services.keys import Requester, Role, requester_with_digest, requester_with_key
@@ -33,13 +34,18 @@ def signed_in(role: Role) -> Callable[[PageHandler], RequestHandler]:
             try:
                 call.requester = await _requester(call)
             except UnauthorizedError:
-                return render("sign_in.html", status=401, error=None)
+                back = request.raw_path if request.method == "GET" else "/dashboard"
+                return render("sign_in.html", status=401, error=None, back=back)
             call.requester.require(role)
             if request.method == "POST":
+                if call.requester.may("admin"):
+                    call.allow_body(limits.REQUESTER_BODY_BYTES)
                 given = (await call.form()).get("csrf", "")
                 if not (given.isascii() and hmac.compare_digest(given, csrf_token(call))):
                     raise ForbiddenError("This form is out of date. Reload the page and try again.")
-            return await handler(call)
+            response = await handler(call)
+            from_link = "ticket" in request.query and not response.prepared
+            return _with_cookie(call, call.requester, response) if from_link else response
 
         return guarded
 
@@ -51,6 +57,12 @@ def csrf_token(call: Call) -> str:
     return call.backend.signer.digest("csrf", call.requester.key_digest)
 
 
+def own_address(address: str) -> str | None:
+    """A place to send the browser back to, if it is one of the dashboard's."""
+    is_plain = address.isascii() and address.isprintable() and "ticket=" not in address
+    return address if is_plain and address.startswith("/dashboard") else None
+
+
 def sign_in_path(backend: Backend, requester: Requester) -> str:
     """A link that signs in without showing the key."""
     ticket = backend.signer.sign("sign-in", requester.key_digest, backend.clock() + _LASTS)
@@ -58,14 +70,15 @@ def sign_in_path(backend: Backend, requester: Requester) -> str:
 
 
 @routes.post("/dashboard/sign-in")
-async def sign_in(request: web.Request) -> web.Response:
+async def sign_in(request: web.Request) -> web.StreamResponse:
     call = Call(request)
+    form = await call.form()
+    back = own_address(form.get("back", "")) or "/dashboard"
     try:
-        key = (await call.form()).get("key", "").strip()
-        requester = await requester_with_key(call.backend, key)
+        requester = await requester_with_key(call.backend, form.get("key", "").strip())
     except UnauthorizedError as error:
-        return render("sign_in.html", status=401, error=str(error))
-    return with_cookie(call, requester, redirect("/dashboard"))
+        return render("sign_in.html", status=401, error=str(error), back=back)
+    return _with_cookie(call, requester, redirect(back))
 
 
 @routes.post("/dashboard/sign-out")
@@ -76,7 +89,9 @@ async def sign_out(call: Call) -> web.Response:
     return response
 
 
-def with_cookie(call: Call, requester: Requester, response: web.Response) -> web.Response:
+def _with_cookie(
+    call: Call, requester: Requester, response: web.StreamResponse
+) -> web.StreamResponse:
     backend = call.backend
     response.set_cookie(
         _COOKIE,

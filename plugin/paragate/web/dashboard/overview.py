@@ -1,27 +1,34 @@
-"""The dashboard's first page: workers, decisions and alerts."""
+"""A project at a glance."""
 
 from aiohttp import web
 
+from paragate.services.overview import OverviewQuery, overview_of
+from paragate.services.projects import reset_breaker
 from paragate.services.record_views import AlertQuery, list_alerts
 from paragate.services.submission_views import SubmissionQuery, list_submissions
-from paragate.services.worker_views import WorkerQuery, list_workers
-from paragate.web.call import Call
-from paragate.web.dashboard.access import csrf_token, signed_in, with_cookie
-from paragate.web.pages import render
+from paragate.web.dashboard.section import Done, Section
+from paragate.web.dashboard.visit import Visit, api_link
 
-routes = web.RouteTableDef()
+section = Section("", "Overview", group="Watch")
 
 
-@routes.get("/dashboard")
-@signed_in("read")
-async def overview(call: Call) -> web.Response:
-    async with call.backend.read() as tx:
-        page = render(
-            "overview.html",
-            csrf=csrf_token(call),
-            alerts=await list_alerts(tx, AlertQuery()),
-            workers=await list_workers(tx, WorkerQuery()),
-            submissions=await list_submissions(tx, SubmissionQuery()),
-        )
-    assert call.requester
-    return with_cookie(call, call.requester, page) if "ticket" in call.request.query else page
+@section.page()
+async def overview(visit: Visit) -> web.Response:
+    query, project = visit.query(OverviewQuery), visit.project
+    async with visit.backend.read() as tx:
+        found = await overview_of(tx, project, query)
+        alerts = await list_alerts(tx, AlertQuery(project=project.id, limit=2))
+        latest = await list_submissions(tx, SubmissionQuery(project=project.id, limit=6))
+    return await visit.render(
+        "overview.html",
+        json=api_link(f"projects/{project.id}/overview", query),
+        overview=found,
+        alerts=alerts,
+        latest=latest,
+    )
+
+
+@section.action("reset-breaker", "admin")
+async def resume_holds(visit: Visit) -> Done:
+    await reset_breaker(visit.backend, visit.project.id, visit.call.actor)
+    return Done(notice="Automatic holds have resumed.")

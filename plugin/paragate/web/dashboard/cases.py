@@ -1,0 +1,66 @@
+"""All that a reviewer is shown of one submission, or of one appeal against a refusal."""
+
+from dataclasses import dataclass
+
+from paragate.services.backend import Transaction
+from paragate.services.lookup import worker_named
+from paragate.services.record_views import (
+    AlertQuery,
+    AlertView,
+    AppealQuery,
+    AppealView,
+    list_alerts,
+    list_appeals,
+)
+from paragate.services.set_lists import SetQuery, list_sets
+from paragate.services.submission_views import SetView, SubmissionDetail, submission_detail
+from paragate.services.worker_views import WorkerDetail, worker_detail
+from paragate.store.tables import Project, StoredSet, Submission
+
+_SETS_BEHIND_A_REFUSAL = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Case:
+    submission: SubmissionDetail | None
+    sets: list[SetView]
+    worker: WorkerDetail | None  # None while unverified
+    appeal: AppealView | None
+    alerts: list[AlertView]
+
+
+async def load_case(
+    tx: Transaction, project: Project, *, submission_id: int | None, appeal_id: int | None = None
+) -> Case | None:
+    """None if this project has no such thing: it may just have been erased."""
+    if submission_id is not None:
+        found = await tx.db.get(Submission, submission_id)
+        return await _of_submission(tx, found) if found and found.project_id == project.id else None
+    if appeal_id is None:
+        return None
+    appeals = await list_appeals(tx, AppealQuery(project=project.id, id=appeal_id))
+    if not appeals.items:
+        return None
+    worker = await worker_named(tx, str(appeals.items[0].worker))
+    latest = SetQuery(limit=_SETS_BEHIND_A_REFUSAL)
+    sets = await list_sets(tx, StoredSet.worker_id == worker.id, latest)
+    return Case(
+        submission=None,
+        sets=[one.set for one in sets.items],
+        worker=await worker_detail(tx, worker),
+        appeal=appeals.items[0],
+        alerts=[],
+    )
+
+
+async def _of_submission(tx: Transaction, submission: Submission) -> Case:
+    detail = await submission_detail(tx, submission)
+    worker = await worker_named(tx, str(detail.worker)) if detail.verified else None
+    appeals = await list_appeals(tx, AppealQuery(submission_id=submission.id))
+    return Case(
+        submission=detail,
+        sets=detail.sets,
+        worker=worker and await worker_detail(tx, worker),
+        appeal=next(iter(appeals.items), None),
+        alerts=(await list_alerts(tx, AlertQuery(submission_id=submission.id))).items,
+    )

@@ -1,0 +1,56 @@
+"""A project's options, from the fields of templates/dashboard/option_fields.html."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from paragate.errors import InvalidInputError
+from paragate.services.fields import RequesterInput
+from paragate.services.options import ProjectOptions
+from paragate.web.dashboard.visit import Visit
+
+Platform = Literal["page", "prolific", "link"]
+
+_Minutes = Annotated[float, Field(ge=0, le=10**6)]
+_SWITCHES = ("shadow", "auto_reject", "breaker")
+
+
+class _OtherwiseWritten(RequesterInput):
+    platform: Platform
+    settle_minutes: _Minutes
+    grace_minutes: _Minutes
+    abandon_minutes: _Minutes
+
+
+def platform_of(options: ProjectOptions) -> Platform:
+    if options.prolific_study:
+        return "prolific"
+    return "link" if options.trust_url_ids else "page"
+
+
+def options_from_form(visit: Visit, old: Mapping[str, Any]) -> ProjectOptions:
+    """An empty field gives the default. An option with no field keeps its old value."""
+    form, other = visit.form, visit.fields(_OtherwiseWritten)
+    given = {name: value for name, value in old.items() if name not in form} | {
+        name: value for name in ProjectOptions.model_fields if (value := form.get(name, "").strip())
+    }
+    given |= {name: name in form for name in _SWITCHES} | {
+        "origins": form.get("origins", "").replace(",", " ").split(),
+        "currency": form.get("currency", "").strip().upper() or "USD",
+        "trust_url_ids": other.platform == "link",
+        "settle_seconds": round(60 * other.settle_minutes),
+        "grace_seconds": round(60 * other.grace_minutes),
+        "abandon_seconds": round(60 * other.abandon_minutes),
+    }
+    if other.platform != "prolific":
+        given.pop("prolific_study", None)
+    elif "prolific_study" not in given:
+        raise InvalidInputError("Give the Prolific study's id. A draft study has one too.")
+    return ProjectOptions.model_validate(given)
+
+
+def changes_between(old: ProjectOptions, new: ProjectOptions) -> dict[str, Any]:
+    before = old.model_dump(mode="json")
+    after = new.model_dump(mode="json")
+    return {name: value for name, value in after.items() if value != before[name]}
