@@ -17,7 +17,14 @@ CHROMIUM_FLAGS = [
 ]
 
 
-def pytest_collection_modifyitems(items):
+def pytest_addoption(parser):
+    meaning = "run only the tests that share a server, with that server on PostgreSQL"
+    parser.addoption("--postgresql", action="store_true", help=meaning)
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("postgresql"):
+        items[:] = [item for item in items if "server" in item.fixturenames]
     # Playwright's event loop stays running once started, which would break every later async test.
     items.sort(key=lambda item: "browser" in item.fixturenames)
 
@@ -38,16 +45,29 @@ def shared_data():
 
 
 @pytest.fixture(scope="session")
-def postgres_url():
-    if not (binaries := postgres.find_binaries()):
-        pytest.skip("PostgreSQL is not installed")
-    with postgres.cluster(binaries) as url:
-        yield url
+def postgres_binaries():
+    return postgres.find_binaries() or pytest.skip("PostgreSQL is not installed")
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("server")) as running:
+def cluster(postgres_binaries):
+    with postgres.Cluster(postgres_binaries) as running:
+        yield running
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path / 'test.db'}"
+    return request.getfixturevalue("cluster").new_database()
+
+
+@pytest.fixture(scope="session")
+def server(request, tmp_path_factory):
+    settings = {}
+    if request.config.getoption("postgresql"):
+        settings["database"] = request.getfixturevalue("cluster").new_database()
+    with Server(tmp_path_factory.mktemp("server"), **settings) as running:
         yield running
 
 
@@ -65,4 +85,5 @@ def browser():
 @pytest.fixture
 def page(browser):
     with browser.new_context() as context:
-        yield context.new_page()
+        yield (opened := context.new_page())
+        opened.goto("about:blank")  # closing in mid-navigation can hang

@@ -36,6 +36,14 @@ async def test_no_update_is_lost_between_connections(office, database_url):
     assert (await office.rows(Secret, name="count"))[0].value == "40"
 
 
+async def test_servers_that_start_together_migrate_once_and_share_a_secret(settings):
+    async def start():
+        async with open_backend(settings) as backend:
+            return backend.signer.digest("same")
+
+    assert len(set(await asyncio.gather(start(), start(), start()))) == 1
+
+
 async def test_a_failed_transaction_leaves_nothing(office):
     async def fail_halfway():
         async with office.backend.write() as tx:

@@ -26,7 +26,7 @@ class Answer:
 
 
 class Server:
-    def __init__(self, folder, *arguments, command="serve", **settings):
+    def __init__(self, folder, *arguments, command="serve", wait=True, **settings):
         inherited = {
             name: value
             for name, value in os.environ.items()
@@ -34,6 +34,7 @@ class Server:
         }
         settings = {"api_key": ADMIN_KEY, "port": 0} | settings
         self.key = settings["api_key"]
+        self._ready_line = "Paragate is ready" if command == "serve" else "Task:"
         self.log = folder / f"server-{time.monotonic_ns()}.log"
         with self.log.open("wb") as log:
             self.process = subprocess.Popen(
@@ -43,13 +44,20 @@ class Server:
                 stdout=log,
                 stderr=log,
             )
+        if wait:
+            self.wait_until_ready()
+
+    def is_ready(self):
+        if said := self.printed(self._ready_line):
+            self.url = "/".join(said.split()[-1].split("/")[:3])
+        return bool(said)
+
+    def wait_until_ready(self):
         try:
-            line = "Paragate is ready at" if command == "serve" else "Task:"
-            address = wait_until(lambda: self.printed(line), seconds=900)  # may download
+            wait_until(self.is_ready, seconds=900)  # it may download models
         except BaseException:
             self.stop()
             raise
-        self.url = "/".join(address.split("/")[:3])
 
     def printed(self, start):
         text = self.log.read_text(encoding="utf-8", errors="replace")
