@@ -14,6 +14,7 @@ from paragate.services.audit import audit
 from paragate.services.backend import Backend, Transaction
 from paragate.services.fields import PromptText, RequesterInput, RowId
 from paragate.services.lookup import project_named
+from paragate.services.prompts import prompt_id_for
 from paragate.store.paging import Page, PageQuery, count_up_to, newest_first
 from paragate.store.tables import MachineCandidate
 
@@ -67,8 +68,12 @@ async def add_candidates(
         for digest in await tx.db.scalars(known.where(MachineCandidate.digest.in_(new))):
             del new[digest]
         if new:
-            shared = {"project_id": project_id, "created_at": tx.now}
-            rows = [one.model_dump() | shared | {"digest": digest} for digest, one in new.items()]
+            rows = [
+                one.model_dump()
+                | {"digest": digest, "prompt_id": prompt_id_for(project_id, one.source)}
+                | {"project_id": project_id, "created_at": tx.now}
+                for digest, one in new.items()
+            ]
             await tx.db.execute(insert(MachineCandidate), rows)
             audit(tx, actor, "add_candidates", note=str(len(new)), project_id=project_id)
     return len(new)

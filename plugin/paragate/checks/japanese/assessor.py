@@ -8,8 +8,9 @@ from cachetools import LRUCache
 from paragate.checks.context import Context, Timeline
 from paragate.checks.deep.reading import Pair
 from paragate.checks.japanese.head import Head
+from paragate.checks.japanese.measures import COSINE_LIFT, Measures, meaning_shares
 from paragate.checks.japanese.patterns import SplitSet, patterns_of
-from paragate.checks.japanese.reader import Measures, Reader
+from paragate.checks.japanese.reader import Reader
 from paragate.checks.japanese.verdicts import chance_cheated, judge_text, meaning_hints
 from paragate.checks.results import EarlierSet, Hint, SetAssessment
 from paragate_workers.text import words
@@ -41,17 +42,23 @@ class JapaneseAssessor:
         """One result for each set. Both `sets` and `earlier` are in time order."""
         timeline = Timeline(SplitSet(one.written) for one in earlier)
         for chunk in _chunks(sets):
-            measured = self._measure(chunk)
+            measured = self.measure(chunk)
             on_progress(sum(len(written.texts) for written in chunk))
             for split in map(SplitSet, chunk):
                 yield self._assess(split, timeline.context_of(split.written), measured)
                 timeline.add(split)
 
     def deep_hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]:
-        measured = self._measure([WrittenSet(prompt=prompt, texts=tuple(texts))])
+        measured = self.measure([WrittenSet(prompt=prompt, texts=tuple(texts))])
         return [meaning_hints(self._changed(measured.get((prompt.text, text)))) for text in texts]
 
-    def _measure(self, sets: Sequence[WrittenSet]) -> dict[Pair, Measures]:
+    def meaning_shares(self, pairs: Sequence[Pair]) -> list[dict[str, float]]:
+        """For the corpus analysis: 0 to 1 on the dimensions that the encoders can tell."""
+        sets = [WrittenSet(prompt=Prompt(text=source), texts=(text,)) for source, text in pairs]
+        measured = self.measure(sets)
+        return [meaning_shares(measured[pair]) if pair in measured else {} for pair in pairs]
+
+    def measure(self, sets: Sequence[WrittenSet]) -> dict[Pair, Measures]:
         pairs = [(one.prompt.text, text) for one in sets for text in one.texts]
         known = {pair: self._measured[pair] for pair in pairs if pair in self._measured}
         fresh = self._reader.read([p for p in pairs if p not in known and all(map(words, p))])
@@ -66,7 +73,8 @@ class JapaneseAssessor:
     ) -> SetAssessment:
         written = split.written
         measures = [measured.get((written.prompt.text, text)) for text in written.texts]
-        patterns = patterns_of(split, context, [one["cosine"] if one else 1.0 for one in measures])
+        similarities = [one["cosine"] - COSINE_LIFT if one else 1.0 for one in measures]
+        patterns = patterns_of(split, context, similarities)
         judged = [
             judge_text(written, place, self._changed(one), patterns)
             for place, one in enumerate(measures)

@@ -8,7 +8,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
+
+import regex
+from rapidfuzz.distance import Indel
 
 from paragate.checks.context import Context
 from paragate.checks.japanese.script import mashed_spans, same_form
@@ -18,16 +21,18 @@ from paragate_workers.patterns import (
     filler,
     find_patterns,
     keyboard_mashing,
+    random_characters,
     reused_template,
     shuffled_words,
     word_dropping,
 )
 from paragate_workers.patterns.case import Case
-from paragate_workers.wording import quoted
+from paragate_workers.wording import in_brief, quoted
 from paragate_workers.work import Finding, Prompt, WrittenSet
 
 # These stand only if the content words alone show them too.
 _OF_CONTENT = frozenset(one.KIND for one in (word_dropping, filler, reused_template, copied_text))
+_STRAY = regex.compile(r"[\p{Hiragana}\p{Katakana}a-z]{1,3}")
 
 
 class SplitSet:
@@ -46,7 +51,7 @@ class SplitSet:
         for text in self.written.texts:
             # Sudachi splits by context, so it would split a jumbled or cut sentence another way.
             reused = (_in_words_of(base, text) for base in (self.prompt, *texts[:1]))
-            texts.append(next(filter(None, reused), None) or analyse(text))
+            texts.append(next((words for words in reused if words), None) or analyse(text))
         return texts
 
     @cached_property
@@ -90,6 +95,8 @@ def patterns_of(
         findings = [one for one in findings if one.kind != shuffled_words.KIND]
     if mashed := list(_mashed(split)):
         findings = [*mashed, *(one for one in findings if one.kind != keyboard_mashing.KIND)]
+    if random_characters.KIND not in kinds:
+        findings += _broken_words(split)
     return findings
 
 
@@ -136,3 +143,33 @@ def _mashed(split: SplitSet) -> Iterator[Finding]:
         if 2 * sum(map(len, runs)) > len(same_form(text)) > 0:
             messages[index] = f"Paraphrase {index + 1} has {quoted(runs)} in place of words."
     return Case(written=split.written).report(keyboard_mashing.KIND, messages)
+
+
+def _broken_words(split: SplitSet) -> Iterator[Finding]:
+    changes = [
+        f"Paraphrase {index + 1} is the prompt with {quoted(stray)} put inside a word."
+        for index, words in enumerate(split.texts)
+        if (stray := _stray_letters(split.prompt, words))
+    ]
+    if Case(written=split.spaced).is_most(len(changes)):
+        yield Finding(kind=random_characters.KIND, message=in_brief(changes))
+
+
+def _stray_letters(prompt: Sequence[Word], text: Sequence[Word]) -> str | None:
+    """The few letters that are all that `text` adds, if each breaks a word of the prompt."""
+    before, after = ("".join(word.key for word in words) for words in (prompt, text))
+    if not 0 < len(after) - len(before) <= 3:
+        return None
+    # 申込 and 申し込み are one word, and keep their lemma or their reading.
+    lemmas, reading = {word.lemma for word in text}, "".join(word.reading for word in text)
+    broken = {
+        place
+        for word, end in zip(prompt, accumulate(len(word.key) for word in prompt), strict=True)
+        if word.is_content and word.lemma not in lemmas and word.reading not in reading
+        for place in range(end - len(word.key) + 1, end)
+    }
+    edits = Indel.editops(before, after)
+    if not all(edit.tag == "insert" and edit.src_pos in broken for edit in edits):
+        return None
+    stray = "".join(after[edit.dest_pos] for edit in edits)
+    return stray if _STRAY.fullmatch(stray) else None

@@ -1,12 +1,10 @@
-"""Runs the two multilingual encoders over pairs, and measures what each text has lost or added."""
+"""Runs the two multilingual encoders over pairs."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
-from scipy.special import logsumexp
 from tokenizers import Tokenizer
 from transformers import AutoModel
 from transformers.utils import logging
@@ -14,25 +12,16 @@ from transformers.utils import logging
 from paragate.checks.deep.batches import number_format, packed_batches
 from paragate.checks.deep.deberta import MAX_TOKENS, Deberta
 from paragate.checks.deep.reading import CHARACTERS_READ, Pair
+from paragate.checks.japanese.measures import Embedded, Measures, measure
 from paragate.checks.japanese.script import closed_up
-from paragate.checks.japanese.words import Word, analyse
+from paragate.checks.japanese.words import analyse
 from paragate.checks.model_files import model_path
 
 ENTAILMENT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MODEL_FILES = ("config.json", "model.safetensors", "tokenizer.json")
 
-Measures = dict[str, float]
-
-_ENTAILMENT, _NEUTRAL, _CONTRADICTION = range(3)
 _TOKENS_A_TEXT = (MAX_TOKENS - 3) // 2
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Embedded:
-    sentence: np.ndarray
-    words: list[Word]
-    vectors: np.ndarray  # a row for each of the words
 
 
 class Reader:
@@ -50,7 +39,7 @@ class Reader:
         distinct = list(dict.fromkeys((plain[prompt], plain[text]) for prompt, text in pairs))
         embedded = self._embed(set(plain.values()))
         measured = {
-            (prompt, text): _entailment(logits) | _likeness(embedded[prompt], embedded[text])
+            (prompt, text): measure(embedded[prompt], embedded[text], logits)
             for (prompt, text), logits in zip(distinct, self._both_ways(distinct), strict=True)
         }
         return {(prompt, text): measured[plain[prompt], plain[text]] for prompt, text in pairs}
@@ -58,6 +47,8 @@ class Reader:
     def _both_ways(self, pairs: Sequence[Pair]) -> np.ndarray:
         tokens = self._entailment_tokens
         start, end = map(tokens.token_to_id, ("[CLS]", "[SEP]"))
+        assert start is not None
+        assert end is not None
         ids = {
             text: tokens.encode(text, add_special_tokens=False).ids
             for text in {text for pair in pairs for text in pair}
@@ -73,7 +64,7 @@ class Reader:
         return logits.reshape(-1, 2, 3)
 
     @torch.inference_mode()
-    def _embed(self, texts: Collection[str]) -> dict[str, _Embedded]:
+    def _embed(self, texts: Collection[str]) -> dict[str, Embedded]:
         encoded = {text: self._embedding_tokens.encode(text) for text in sorted(texts)}
         embedded = {}
         # Texts of one length need no padding, which would change the rounding of their vectors.
@@ -94,11 +85,11 @@ def _tokenizer(folder: Path) -> Tokenizer:
     return tokenizer
 
 
-def _pooled(text: str, offsets: np.ndarray, tokens: np.ndarray) -> _Embedded:
+def _pooled(text: str, offsets: np.ndarray, tokens: np.ndarray) -> Embedded:
     words = analyse(text[: offsets.max()])
     spans = np.array([(word.start, word.end) for word in words]).reshape(-1, 1, 2)
     inside = (offsets[:, 0] < spans[..., 1]) & (spans[..., 0] < offsets[:, 1])
-    return _Embedded(
+    return Embedded(
         sentence=_unit(tokens.mean(axis=0)), words=words, vectors=_unit(inside @ tokens)
     )
 
@@ -106,46 +97,3 @@ def _pooled(text: str, offsets: np.ndarray, tokens: np.ndarray) -> _Embedded:
 def _unit(vectors: np.ndarray) -> np.ndarray:
     unit: np.ndarray = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
     return unit
-
-
-def _entailment(logits: np.ndarray) -> Measures:
-    def odds(label: int) -> np.ndarray:
-        both: np.ndarray = logits[:, label] - logsumexp(np.delete(logits, label, axis=1), axis=1)
-        return both
-
-    return {
-        "follows": float(odds(_ENTAILMENT)[0]),
-        "covers": float(odds(_ENTAILMENT)[1]),
-        "contradiction": float(odds(_CONTRADICTION).mean()),
-    }
-
-
-def _likeness(prompt: _Embedded, text: _Embedded) -> Measures:
-    lost, added = _unmatched(prompt, text), _unmatched(text, prompt)
-    cosine = float(prompt.sentence @ text.sentence)
-
-    def furthest(side: list[tuple[Word, float]], subpart: str | None = None) -> float:
-        return max((gap for word, gap in side if subpart in (None, word.subpart)), default=0.0)
-
-    def swapped(subpart: str) -> float:
-        return float(min(furthest(lost, subpart), furthest(added, subpart)) > 0)
-
-    return {
-        "cosine": cosine,
-        "distance": float(np.sqrt(max(0.0, 1 - cosine))),
-        "furthest_word": max(furthest(lost), furthest(added)),
-        "replaced_word": min(furthest(lost), furthest(added)),
-        "swapped_number": swapped("数詞"),
-        "swapped_name": swapped("固有名詞"),
-    }
-
-
-def _unmatched(one: _Embedded, other: _Embedded) -> list[tuple[Word, float]]:
-    """The content words that `other` lacks in any spelling, and how far its nearest word is."""
-    there = {form for word in other.words for form in (word.lemma, word.reading) if form}
-    nearest = (one.vectors @ other.vectors.T).max(axis=1, initial=0)
-    return [
-        (word, float(1 - cosine))
-        for word, cosine in zip(one.words, nearest, strict=True)
-        if word.is_content and there.isdisjoint((word.lemma, word.reading))
-    ]

@@ -50,6 +50,7 @@ _HELD_KEY = regex.compile(r"([^\P{L}ーwW])\1{5,}+")  # a long vowel or a laugh 
 _KANA_ROWS = ("あいうえお", "かきくけこ", "さしすせそ", "たちつてと", "なにぬねの")
 _ALONG_THE_TABLE = regex.compile(f"(?:{'|'.join(_KANA_ROWS)}){{2,}}+")
 _LATIN = regex.compile(r"[a-z]+")
+_PARTICLES = frozenset({*"とやかのもにをではがへ", "から", "とか", "より", "または", "および"})
 
 
 def mashed_spans(text: str, prompt: str) -> list[tuple[int, int]]:
@@ -57,11 +58,13 @@ def mashed_spans(text: str, prompt: str) -> list[tuple[int, int]]:
     narrow = "".join(unicodedata.normalize("NFKC", one)[0] for one in text)
     given = unicodedata.normalize("NFKC", prompt).casefold()
     given_words = set(_LATIN.findall(given))
-    debris = [
-        run.span()
-        for run in _DEBRIS.finditer(narrow)
-        # "5kmと3kgと2ml" has digits between its units, and "xとyとz" single letters.
-        if sum(map(len, left := set(_LATIN.findall(run[0])) - given_words)) > max(4, len(left))
-    ]
+    debris = [run.span() for run in _DEBRIS.finditer(narrow) if _is_debris(run[0], given_words)]
     runs = (*_HELD_KEY.finditer(narrow), *_ALONG_THE_TABLE.finditer(narrow))
     return sorted({*debris, *(run.span() for run in runs if run[0].casefold() not in given)})
+
+
+def _is_debris(run: str, given_words: set[str]) -> bool:
+    # Abbreviations, as in "htmlとcssとphp", have particles between them.
+    between = _LATIN.split(run)[1:-1]
+    letters = sum(map(len, set(_LATIN.findall(run)) - given_words))
+    return letters > 4 and not _PARTICLES.issuperset(between)

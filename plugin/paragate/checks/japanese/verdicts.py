@@ -11,8 +11,9 @@ from paragate_workers.text import words
 from paragate_workers.wording import quoted
 from paragate_workers.work import Finding, WrittenSet
 
-_SAID = 0.5
-_WARN, _MENTION = 0.85, 0.65
+# The head learnt from as many wrong pairs as right ones, and a crowd writes more right ones.
+_SAID = 0.7
+_WARN = 0.85
 
 # No Japanese cheating is labelled, so these are stated, not fitted. Without a pattern a set has
 # the benefit of the doubt, however wrong its meaning.
@@ -66,6 +67,6 @@ def _chance_from(patterns: Sequence[Finding]) -> float:
 
 
 def meaning_hints(changed: float) -> list[Hint]:
-    if changed < _MENTION:
+    if changed < _SAID:
         return []
     return [messages.DRIFTED if changed >= _WARN else messages.MAY_HAVE_DRIFTED]

@@ -10,6 +10,8 @@ from sudachipy import Dictionary, Morpheme, SplitMode, Tokenizer
 from paragate.checks.japanese.script import GAP
 from paragate_workers import text as plain
 
+NAME, NUMBER = "固有名詞", "数詞"
+
 _CHARACTERS_A_CALL = 1_000  # Sudachi takes 64 KB after normalising, which can lengthen a text
 _ATTACHED = frozenset({"助詞", "助動詞", "接尾辞"})  # particles, auxiliaries and suffixes
 _CONTENT = frozenset({"名詞", "動詞", "形容詞", "形状詞", "副詞"})
@@ -84,6 +86,8 @@ def _morphemes(text: str) -> Iterator[tuple[int, Morpheme]]:
 def _word(key: str, morpheme: Morpheme, span: tuple[int, int], before: Word | None) -> Word:
     part, subpart, *_ = morpheme.part_of_speech()
     lemma = morpheme.normalized_form()
+    if morpheme.is_oov() and subpart == "普通名詞":
+        subpart = NAME  # a noun that the dictionary lacks is mostly one
     # くれる is a verb of its own in 本をくれる, and an ending in 教えてくれる.
     is_ending = subpart == "助動詞語幹" or (
         subpart == "非自立可能"

@@ -7,7 +7,7 @@ from random import Random
 
 from paragate.checks.deep.reading import Pair
 from paragate.checks.japanese.script import closed_up
-from paragate.training.japanese import edits
+from paragate.training.japanese import edits, facts
 from paragate.training.outside.tables import read_rows
 
 JSTS = "meaning/jsts.tsv"
@@ -57,12 +57,25 @@ def _examples(
     ]
     sentences = list(dict.fromkeys([*sentences, *(pair[0] for pair, _ in rated[-each // 2 :])]))
     reworded = [(text, new) for text in sentences if (new := edits.reworded(text, random))]
-    return [
+    examples = [
         *(Example(pair=pair, incorrect=False, kind="rated the same") for pair in same),
         *(Example(pair=pair, incorrect=False, kind="reworded") for pair in reworded),
         *(Example(pair=pair, incorrect=True, kind="rated different") for pair in different),
         *_spoilt([*same[::2], *reworded], random),
     ]
+    return [*examples, *_lengthened(examples, each, random)]
+
+
+def _lengthened(examples: Sequence[Example], count: int, random: Random) -> Iterator[Example]:
+    """One wrong word must count for as much in a long text as in a short one."""
+    right = [one.pair for one in examples if not one.incorrect]
+    for one in random.sample(examples, count // 2):
+        first, last = random.sample([one.pair, random.choice(right)], 2)
+        pair = first[0].rstrip("。") + "。" + last[0], first[1].rstrip("。") + "。" + last[1]
+        yield Example(pair=pair, incorrect=one.incorrect, kind="two sentences")
+    for number, pair in enumerate(random.sample(right, count)):
+        pair = facts.with_fact(pair, random, agreeing=number % 2 == 0)
+        yield Example(pair=pair, incorrect=number % 2 == 1, kind="with a fact")
 
 
 def _spoilt(pairs: Sequence[Pair], random: Random) -> Iterator[Example]:

@@ -11,12 +11,13 @@ from sklearn.preprocessing import StandardScaler
 
 from paragate.checks.deep.reading import Pair
 from paragate.checks.japanese.head import SHIPPED, Head
-from paragate.checks.japanese.reader import Measures, Reader
+from paragate.checks.japanese.measures import Measures
+from paragate.checks.japanese.reader import Reader
 from paragate.settings import Settings
 from paragate.training.japanese.examples import Example, training_examples
 
 _MEASURES = (
-    *("follows", "covers", "contradiction", "distance"),
+    *("follows", "covers", "contradiction", "distance", "length"),
     *("furthest_word", "replaced_word", "swapped_number", "swapped_name"),
 )
 _PAIRS_A_STEP = 100
