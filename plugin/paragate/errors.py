@@ -1,6 +1,10 @@
 """Every error that Paragate raises on purpose. The message names the cause for the user."""
 
+from collections.abc import Sequence
+
 from pydantic import ValidationError
+
+_PROBLEMS_SHOWN = 10
 
 
 class ParagateError(Exception):
@@ -75,3 +79,11 @@ def explain(error: ValidationError) -> str:
         message = fault["msg"].removeprefix("Value error, ")
         faults.append(f"{place}: {message}" if place else message)
     return "; ".join(faults)
+
+
+def bad_rows(problems: Sequence[tuple[int, str]]) -> InvalidInputError:
+    ordered = sorted(set(problems))
+    report = [f"Line {line}: {problem}." for line, problem in ordered[:_PROBLEMS_SHOWN]]
+    if len(ordered) > _PROBLEMS_SHOWN:
+        report.append(f"And {len(ordered) - _PROBLEMS_SHOWN:,} more.")
+    return InvalidInputError("\n".join(report))

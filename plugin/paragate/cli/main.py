@@ -1,6 +1,7 @@
 """The `paragate` command."""
 
 from importlib import import_module
+from keyword import iskeyword
 from typing import Any
 
 import click
@@ -9,7 +10,7 @@ from pydantic import ValidationError
 from paragate.errors import ParagateError, explain
 
 # Each is a command object of the same name, in a module of the same name.
-_COMMANDS = ("demo", "serve", "check", "evaluate", "train")
+_COMMANDS = ("demo", "serve", "check", "evaluate", "import", "export", "train", "candidates")
 
 
 class _Commands(click.Group):
@@ -19,7 +20,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"paragate.cli.{cmd_name}"), cmd_name)
+        name = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name
+        command: click.Command = getattr(import_module(f"paragate.cli.{name}"), name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

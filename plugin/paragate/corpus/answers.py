@@ -11,8 +11,9 @@ from paragate.corpus import cells
 from paragate.corpus.cells import Cell, CellError, quoted
 from paragate.corpus.layout import Layout, Task
 from paragate.corpus.options import DateOrder
-from paragate.corpus.table import Column, Table, bad_rows
+from paragate.corpus.table import Column, Table
 from paragate.corpus.times import LineError, read_seconds, read_times
+from paragate.errors import bad_rows
 from paragate_workers.work import Prompt
 
 Value = TypeVar("Value")
@@ -36,7 +37,7 @@ class Answer:
 
 
 def read_answers(table: Table, layout: Layout, date_order: DateOrder | None) -> list[Answer]:
-    reader = _Reader(table)
+    reader = CellReader(table)
     work = {
         row: answered
         for row in range(len(table.lines))
@@ -74,7 +75,7 @@ def read_answers(table: Table, layout: Layout, date_order: DateOrder | None) -> 
     ]
 
 
-class _Reader:
+class CellReader:
     """Reads on past a bad cell, so that one message names many."""
 
     def __init__(self, table: Table) -> None:

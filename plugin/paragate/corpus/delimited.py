@@ -13,13 +13,12 @@ from paragate.corpus.table import (
     HeaderScore,
     Table,
     TextRow,
-    bad_rows,
     find_header,
     header_rank,
     is_blank,
     table_of,
 )
-from paragate.errors import InvalidInputError
+from paragate.errors import InvalidInputError, bad_rows
 
 _SEPARATORS = ",\t;|"
 _NEEDLESSLY_QUOTED = re.compile(r'"[^",;]+"')

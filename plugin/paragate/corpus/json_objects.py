@@ -8,7 +8,8 @@ from typing import Any
 
 from paragate.corpus.cells import Cell, quoted
 from paragate.corpus.names import key
-from paragate.corpus.table import JSON, Column, Table, bad_rows, cell_of
+from paragate.corpus.table import JSON, Column, Table, cell_of
+from paragate.errors import bad_rows
 
 _BETWEEN_OBJECTS = re.compile(r"[\s,]*")
 _LINE_END = re.compile(r"\r\n?")

@@ -52,29 +52,33 @@ def header_score(options: ReadOptions) -> HeaderScore:
     return score
 
 
-def find_layout(columns: Sequence[Column], options: ReadOptions) -> Layout:
-    columns = [column for column in columns if column.name]
+def export_of(columns: Sequence[Column]) -> names.Export:
     keys = {names.key(column.name) for column in columns}
-    export = next(
+    return next(
         (export for export in names.EXPORTS if keys & set(map(names.key, export.marks))),
         _NO_PLATFORM,
     )
+
+
+def find_layout(columns: Sequence[Column], options: ReadOptions) -> Layout:
+    columns = [column for column in columns if column.name]
+    export = export_of(columns)
     tasks = _tasks(columns, options, export)
     worker: Column | None
     if options.worker_column:
         worker = _only(_chosen(columns, options.worker_column, "--worker-column"))
     else:
-        worker = _named(columns, names.WORKER_NAMES)
-    seconds = _named(columns, ["seconds"])
-    page_seconds = None if seconds else _named(columns, export.seconds)
+        worker = column_named(columns, names.WORKER_NAMES)
+    seconds = column_named(columns, ["seconds"])
+    page_seconds = None if seconds else column_named(columns, export.seconds)
     return Layout(
         tasks=tasks,
         export=export,
         worker=worker,
-        submission=_named(columns, export.submission),
-        submitted=_named(columns, ["submitted_at", *export.submitted]),
+        submission=column_named(columns, export.submission),
+        submitted=column_named(columns, ["submitted_at", *export.submitted]),
         seconds=seconds,
-        page_started=None if seconds or page_seconds else _named(columns, export.started),
+        page_started=None if seconds or page_seconds else column_named(columns, export.started),
         page_seconds=page_seconds,
     )
 
@@ -105,7 +109,7 @@ def _tasks(columns: Sequence[Column], options: ReadOptions, export: names.Export
 
 
 def _sources(columns: Sequence[Column]) -> list[Column]:
-    if plain := _named(columns, ["source"]):
+    if plain := column_named(columns, ["source"]):
         return [plain]
     inputs = [column for column in columns if names.INPUT_PREFIX.match(column.name)]
     likely = [column for column in inputs if names.stem(column.name).endswith(_SOURCE_STEMS)]
@@ -160,7 +164,7 @@ def _shared_words(source: Column, answers: Sequence[Column]) -> int:
 
 
 def _slots(columns: Sequence[Column], source: Column, tasks: int) -> Column | None:
-    if tasks == 1 and (plain := _named(columns, ["slots"])):
+    if tasks == 1 and (plain := column_named(columns, ["slots"])):
         return plain
     inputs = [column for column in columns if names.INPUT_PREFIX.match(column.name)]
     candidates = _with_stem(columns, ["slots"]) or _with_stem(inputs, _SLOT_STEMS)
@@ -190,7 +194,7 @@ def _with_stem(columns: Iterable[Column], stems: Iterable[str]) -> list[Column]:
     return [column for column in columns if names.stem(column.name) in stems]
 
 
-def _named(columns: Sequence[Column], known: Iterable[str]) -> Column | None:
+def column_named(columns: Sequence[Column], known: Iterable[str]) -> Column | None:
     for name in known:
         exact = [column for column in columns if column.name == name]
         if found := exact or [c for c in columns if names.key(c.name) == names.key(name)]:
@@ -226,7 +230,7 @@ def _unclear(
         f"Cannot tell which column holds the {' and which the '.join(missing)}. "
         f"Use {' and '.join(f'--{role}-column' for role in missing)}. Found: {_listed(columns)}."
     )
-    if export.platform == "Prolific" and not answers and _named(columns, ["Status"]):
+    if export.platform == "Prolific" and not answers and column_named(columns, ["Status"]):
         advice = (
             "A Prolific export says who submitted and when, but holds no answers. "
             f"Check the file from the tool where the answers were typed. {advice}"

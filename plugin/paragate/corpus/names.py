@@ -15,6 +15,7 @@ class Export:
     platform: str
     marks: tuple[str, ...] = ()  # any one of these columns tells the platform
     submission: tuple[str, ...] = ()
+    status: tuple[str, ...] = ()
     submitted: tuple[str, ...] = ()
     started: tuple[str, ...] = ()
     seconds: tuple[str, ...] = ()
@@ -26,6 +27,7 @@ EXPORTS = (
         platform="MTurk or Turkle",
         marks=("AssignmentId", "HITId", "WorkTimeInSeconds", "SubmitTime"),
         submission=("AssignmentId",),
+        status=("AssignmentStatus",),
         submitted=("SubmitTime",),
         started=("AcceptTime",),
         seconds=("WorkTimeInSeconds",),
@@ -34,6 +36,7 @@ EXPORTS = (
         platform="Toloka",
         marks=("ASSIGNMENT:assignment_id", "ASSIGNMENT:worker_id"),
         submission=("ASSIGNMENT:assignment_id",),
+        status=("ASSIGNMENT:status",),
         submitted=("ASSIGNMENT:submitted",),
         started=("ASSIGNMENT:started",),
     ),

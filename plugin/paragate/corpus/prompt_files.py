@@ -25,7 +25,7 @@ _Row = tuple[int, Cell, Cell]  # line, prompt and slots
 
 
 def read_pasted_prompts(text: str) -> list[Prompt]:
-    """One a line, with slots in [[double brackets]] or after a tab, as a spreadsheet pastes them."""
+    """One a line, with slots in [[double brackets]] or after a tab, as spreadsheets paste them."""
     lines = [(n, line) for n, line in enumerate(_LINE_END.split(text), 1) if line.strip()]
     if lines and _header_score(None, lines[0][1].split("\t")):
         if "\t" in lines[0][1]:

@@ -37,26 +37,32 @@ def read_corpus(path: Path, options: ReadOptions | None = None) -> Corpus:
             raise InvalidInputError(_NO_PARAPHRASES)
     except (InvalidInputError, MalformedInputError) as error:
         raise type(error)(f"{path}: {error}") from error
+    except RecursionError as error:
+        raise MalformedInputError(f"{path}: The JSON is nested too deeply.") from error
     return corpus
 
 
-def _corpus(data: bytes, suffix: str, options: ReadOptions) -> Corpus:
+def read_table(data: bytes, suffix: str, options: ReadOptions) -> Table | list[Entry]:
+    """ParaQuality's JSON has no columns, so it comes as sets."""
     score = header_score(options)
     if data.startswith(_WORKBOOK_STARTS):
-        return _from_table(read_workbook(data, score, options.sheet), options)
+        return read_workbook(data, score, options.sheet)
     text = decode(data, options.encoding)
     if suffix not in _JSON_SUFFIXES and not re.match(r'\s*(\[\s*)?\{\s*"', text):
-        return _from_table(read_delimited(text, score), options)
+        return read_delimited(text, score)
     objects = read_objects(text)
     if not objects:
         raise InvalidInputError(_NO_PARAPHRASES)
     names_columns = options.source_columns or options.paraphrase_columns
     if is_paraquality(objects[0].fields) and not names_columns:
-        return Corpus(entries=paraquality_entries([item.fields for item in objects]), columns={})
-    return _from_table(table_of_objects(objects), options)
+        return paraquality_entries([item.fields for item in objects])
+    return table_of_objects(objects)
 
 
-def _from_table(table: Table, options: ReadOptions) -> Corpus:
+def _corpus(data: bytes, suffix: str, options: ReadOptions) -> Corpus:
+    table = read_table(data, suffix, options)
+    if not isinstance(table, Table):
+        return Corpus(entries=table, columns={})
     if not table.lines:
         raise InvalidInputError(f"{_NO_PARAPHRASES} It has no rows under its header.")
     layout = find_layout(unpack_json(table).columns, options)

@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from paragate.corpus.cells import Cell
-from paragate.errors import InvalidInputError
+from paragate.corpus.names import key
 
 # How many of the columns that we look for a row names. It tells a header from a title.
 HeaderScore = Callable[[Sequence[str]], int]
 
 HEADER_SEARCH_ROWS = 50
-_PROBLEMS_SHOWN = 10
 
 # Numbers stay as written: an id of 007 or of twenty digits is not a quantity.
 JSON = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
@@ -37,14 +36,6 @@ class Table:
     may_use_decimal_comma: bool = False
 
 
-def bad_rows(problems: Sequence[tuple[int, str]]) -> InvalidInputError:
-    ordered = sorted(set(problems))
-    report = [f"Line {line}: {problem}." for line, problem in ordered[:_PROBLEMS_SHOWN]]
-    if len(ordered) > _PROBLEMS_SHOWN:
-        report.append(f"And {len(ordered) - _PROBLEMS_SHOWN:,} more.")
-    return InvalidInputError("\n".join(report))
-
-
 def is_blank(cells: Sequence[str]) -> bool:
     return not "".join(cells).strip()
 
@@ -62,6 +53,9 @@ def find_header(rows: Sequence[TextRow], score: HeaderScore) -> int:
 
 
 def table_of(header: TextRow, rows: Sequence[TextRow]) -> Table:
+    # Qualtrics's header has two more rows: the questions, then their ids.
+    if len(rows) > 1 and rows[1].cells[0].startswith('{"ImportId"'):
+        rows = rows[2:]
     # Files that were joined end to end repeat their header.
     rows = [row for row in rows if row.cells != header.cells]
     return Table(
@@ -82,7 +76,7 @@ def cell_of(value: Any) -> Cell:
         case list():
             return [cell_of(item) for item in value]
         case dict():
-            return {key: cell_of(item) for key, item in value.items()}
+            return {name: cell_of(item) for name, item in value.items()}
         case bool():
             return str(value).lower()
     return "" if value is None else str(value)
@@ -99,6 +93,9 @@ def _unpacked(column: Column) -> list[Column]:
         cells = [_json_in(cell) for cell in column.cells]
     except (ValueError, RecursionError):
         return [column]
+    has_lists = any(isinstance(cell, list) and len(cell) > 1 for cell in cells)
+    if key(column.name) in ("source", "paraphrase") and not has_lists:
+        return [column]  # a worker's text that only looks like JSON
     columns = [Column(name=column.name, cells=cells)]
     # MTurk wraps its one object in a list.
     contents = [cell[0] if isinstance(cell, list) and len(cell) == 1 else cell for cell in cells]

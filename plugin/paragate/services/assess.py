@@ -165,11 +165,13 @@ def _written(stored: StoredSet, prompt: str, worker_id: int | None) -> WrittenSe
 
 
 async def _still_leased(tx: Transaction, batch: Batch) -> list[Submission]:
-    """Leaves out what another job finished, and what was verified or erased meanwhile."""
+    """Leaves out what another job finished, or was verified, replaced or erased meanwhile."""
     leased = (Submission.id.in_(batch.workers), Submission.assess_at.is_not(None))
+    newer = (StoredSet.submission_id.in_(batch.workers), StoredSet.id.not_in(batch.set_ids))
+    replaced = set(await tx.db.scalars(select(StoredSet.submission_id).where(*newer)))
     submissions = []
     for submission in await tx.db.scalars(select(Submission).where(*leased)):
-        if submission.worker_id == batch.workers[submission.id]:
+        if submission.worker_id == batch.workers[submission.id] and submission.id not in replaced:
             submissions.append(submission)
         else:
             submission.assess_at, submission.assess_attempts = tx.now, 0
@@ -190,7 +192,7 @@ async def _mark_assessed(tx: Transaction, submission: Submission) -> None:
         await clear_alert(tx, submission.project_id, "not_assessed", submission)
     submission.assess_at, submission.assess_attempts = None, 0
     if submission.worker_id:
-        submission.awaits_policy = submission.decision == "pending"
+        submission.awaits_policy |= submission.decision == "pending"
         return
     own = await evidence_of_submission(tx.db, submission.id)
     verdict = decide(

@@ -123,6 +123,8 @@ def _why_pending(tx: Transaction, submission: Submission) -> list[str]:
         return ["The work has not reached this server."]
     if not submission.worker_id:
         return [_UNVERIFIED]
+    if submission.importing:
+        return ["The results file that names this work is not fully imported yet."]
     if submission.assess_at:
         return ["The work is waiting to be checked."]
     if submission.settles_at and submission.settles_at > tx.now:

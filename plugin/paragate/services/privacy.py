@@ -58,8 +58,10 @@ async def erase_worker(
         for submission in submissions:
             await count_deals(tx, submission.id, counted=False)
             if submission.decision == "pay":
-                paid = tx.signer.digest("paid", submission.project_id, str(submission.external_id))
-                await tx.db.merge(Tombstone(digest=paid))
+                # A results file may name it by its receipt alone.
+                for name in (str(submission.external_id), submission.receipt):
+                    paid = tx.signer.digest("paid", submission.project_id, name)
+                    await tx.db.merge(Tombstone(digest=paid))
         if worker and (await current_reputation(tx, worker)).standing == "blocked":
             ordered = mark_of(tx, worker) == "blocked"
             until = worker.mark_until if ordered else tx.now + _ERASED_BLOCK_LASTS

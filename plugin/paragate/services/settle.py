@@ -46,6 +46,7 @@ def _due(tx: Transaction) -> Select[Submission]:
         select(Submission)
         .where(Submission.awaits_policy.is_(True), Submission.settles_at <= tx.now)
         .where(Submission.assess_at.is_(None), ~evidence_on_its_way, ~reviewed)
+        .where(Submission.importing.is_(False))
         .order_by(Submission.settles_at, Submission.id)
     )
 

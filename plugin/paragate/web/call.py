@@ -63,6 +63,10 @@ class Call:
         async with self._reading():
             return (await self.request.read()).decode("utf-8-sig")
 
+    async def file(self) -> bytes:
+        async with self._reading():
+            return await self.request.read()
+
     async def form(self) -> dict[str, str]:
         async with self._reading():
             fields = await self.request.post()

@@ -1,0 +1,157 @@
+"""A project's paraphrases, a page at a time. No transaction stays open while a reader is slow."""
+
+import hashlib
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from typing import Any, Literal
+
+from pydantic import Field
+from sqlalchemy import func, select, tuple_
+
+from paragate.services.backend import Backend, Transaction
+from paragate.services.candidate_export import candidates_on_prompts, other_candidates
+from paragate.services.fields import RequesterInput
+from paragate.store.evidence import LATEST_REVIEW
+from paragate.store.exported import ExportRow
+from paragate.store.labels import Opinions, TextPlace, opinions_on, standing_labels
+from paragate.store.tables import ProjectPrompt, StoredSet, Submission
+from paragate_workers.text import normalise
+
+PAGE = 300  # prompts or sets
+
+Source = Callable[[Transaction, Sequence[ProjectPrompt]], Awaitable[list[ExportRow]]]
+# Paraphrases that no worker submitted.
+_OTHER_SOURCES: tuple[Source, ...] = (candidates_on_prompts,)
+
+_SETS = (
+    select(
+        StoredSet.id,
+        StoredSet.prompt_id,
+        StoredSet.slots,
+        StoredSet.texts,
+        StoredSet.text_results,
+        StoredSet.submitted_at,
+        LATEST_REVIEW.label("verdict"),
+        Submission.decision,
+        Submission.worker_id,
+        Submission.claimed_worker,
+        Submission.external_id,
+    )
+    .join(Submission)
+    .order_by(StoredSet.submitted_at, StoredSet.id)
+)
+
+
+class ExportQuery(RequesterInput):
+    format: Literal["csv", "jsonl", "rasa"] = "csv"
+    include: Literal["accepted", "all"] = Field(
+        default="accepted",
+        description="`accepted`: paid, and judged correct by a reviewer or else by the model.",
+    )
+    keep_duplicates: bool = False
+
+    def keeps(self, row: ExportRow) -> bool:
+        return row.accepted or self.include == "all"
+
+
+async def export_pages(
+    backend: Backend, project_id: str, query: ExportQuery
+) -> AsyncIterator[list[ExportRow]]:
+    """In the prompts' order, and the earliest first."""
+    async for pages in _runs_of_pages(backend, project_id):
+        seen: set[bytes] = set()
+        async for page in pages:
+            rows = [row for row in page if query.keeps(row)]
+            yield rows if query.keep_duplicates else list(_unseen(rows, seen))
+
+
+async def _runs_of_pages(
+    backend: Backend, project_id: str
+) -> AsyncIterator[AsyncIterator[list[ExportRow]]]:
+    """No two runs share a prompt."""
+    async for prompts in _bundles(backend, project_id):
+        yield _pages(backend, prompts)
+    yield other_candidates(backend, project_id)
+
+
+def _unseen(rows: Sequence[ExportRow], seen: set[bytes]) -> Iterator[ExportRow]:
+    for row in rows:
+        # The same words that were judged otherwise are another fact.
+        fact = (
+            row.prompt_id,
+            normalise(row.paraphrase) or row.paraphrase,
+            row.accepted,
+            row.labels,
+        )
+        digest = hashlib.blake2b(ascii(fact).encode(), digest_size=16).digest()
+        if digest not in seen:
+            seen.add(digest)
+            yield row
+
+
+async def _bundles(backend: Backend, project_id: str) -> AsyncIterator[list[ProjectPrompt]]:
+    """Runs of prompts whose sets fit one page, or a single prompt that has more."""
+    sets = select(func.count()).where(StoredSet.prompt_id == ProjectPrompt.id).scalar_subquery()
+    place = (ProjectPrompt.position, ProjectPrompt.id)
+    for confirmed in (True, False):
+        wanted = select(ProjectPrompt, sets).filter_by(project_id=project_id, confirmed=confirmed)
+        rest = wanted = wanted.order_by(*place).limit(PAGE)
+        while True:
+            async with backend.read() as tx:
+                counted = (await tx.db.execute(rest)).all()
+            if not counted:
+                break
+            bundle: list[ProjectPrompt] = []
+            size = 0
+            for prompt, count in counted:
+                if bundle and size + count >= PAGE:
+                    yield bundle
+                    bundle, size = [], 0
+                bundle.append(prompt)
+                size += count
+            yield bundle
+            rest = wanted.where(tuple_(*place) > (bundle[-1].position, bundle[-1].id))
+
+
+async def _pages(backend: Backend, bundle: list[ProjectPrompt]) -> AsyncIterator[list[ExportRow]]:
+    prompts = {prompt.id: prompt for prompt in bundle}
+    order = {prompt_id: index for index, prompt_id in enumerate(prompts)}
+    rest = wanted = _SETS.where(StoredSet.prompt_id.in_(prompts)).limit(PAGE)
+    while True:
+        async with backend.read() as tx:
+            sets = (await tx.db.execute(rest)).all()
+            opinions = await opinions_on(tx.db, [one.id for one in sets])
+            rows = [row for one in sets for row in _rows(one, prompts[one.prompt_id], opinions)]
+            for source in _OTHER_SOURCES if len(sets) < PAGE else ():
+                rows += await source(tx, bundle)
+        yield sorted(rows, key=lambda row: order[row.prompt_id])
+        if len(sets) < PAGE:
+            return
+        last = (sets[-1].submitted_at, sets[-1].id)
+        rest = wanted.where(tuple_(StoredSet.submitted_at, StoredSet.id) > last)
+
+
+def _rows(
+    stored: Any, prompt: ProjectPrompt, opinions: Mapping[TextPlace, Opinions]
+) -> Iterator[ExportRow]:
+    judged = standing_labels(stored.id, stored.text_results, opinions)
+    may_be_kept = bool(judged) and stored.decision == "pay" and prompt.confirmed
+    for index, text in enumerate(stored.texts):
+        labels = judged[index] if judged else ()
+        reviewed = (stored.id, index) in opinions
+        if stored.verdict == "cheated" and not reviewed:  # said of the set as a whole
+            labels, reviewed = tuple(dict.fromkeys(("cheating", *labels))), True
+        yield ExportRow(
+            prompt_id=prompt.id,
+            source=prompt.text,
+            slots=tuple(prompt.slots or stored.slots),
+            paraphrase=text.strip(),
+            origin="worker",
+            accepted=may_be_kept and not labels and bool(text.strip()),
+            labels=labels,
+            labelled_by="reviewer" if reviewed else "model" if judged else None,
+            decision=stored.decision,
+            # Until the work is verified, its ids are anybody's claim.
+            worker=stored.claimed_worker if stored.worker_id else None,
+            submission=stored.external_id if stored.worker_id else None,
+            submitted_at=stored.submitted_at,
+        )

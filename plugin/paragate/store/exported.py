@@ -1,0 +1,21 @@
+"""A paraphrase as it leaves a project."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class ExportRow:
+    prompt_id: str
+    source: str
+    slots: tuple[str, ...]
+    paraphrase: str
+    origin: Literal["worker", "machine"]
+    accepted: bool
+    labels: tuple[str, ...] = ()
+    labelled_by: Literal["reviewer", "model"] | None = None  # None: not assessed yet
+    decision: str | None = None
+    worker: str | None = None
+    submission: str | None = None
+    submitted_at: datetime | None = None

@@ -1,0 +1,85 @@
+"""Files out of a project, and into it."""
+
+import asyncio
+
+from aiohttp import web
+from pydantic import Field
+
+from paragate.corpus.export_formats import FORMATS
+from paragate.corpus.options import DateOrder, ReadOptions
+from paragate.corpus.results import read_results
+from paragate.errors import InvalidInputError
+from paragate.logs import log_failure
+from paragate.platforms.result_rows import ResultRow
+from paragate.services.backend import Backend
+from paragate.services.exporting import ExportQuery, export_pages
+from paragate.services.fields import Id, Note, RequesterInput
+from paragate.services.importing import ImportReport, import_results
+from paragate.services.lookup import project_named
+from paragate.web.call import Call
+from paragate.web.routing import Routes
+
+routes = Routes()
+
+
+@routes.get("/api/v1/projects/{project_id}/export", "read")
+async def export_project(call: Call, project_id: Id, query: ExportQuery) -> web.StreamResponse:
+    """The project's paraphrases as CSV, JSON Lines or Rasa NLU YAML, streamed."""
+    async with call.backend.read() as tx:
+        await project_named(tx, project_id)
+    chosen = FORMATS[query.format]
+    name = f"paraphrases-{query.include}{chosen.suffixes[0]}"
+    response = web.StreamResponse(headers={"Content-Disposition": f'attachment; filename="{name}"'})
+    response.content_type, response.charset = chosen.media_type, "utf-8"
+    await response.prepare(call.request)
+    pages = export_pages(call.backend, project_id, query)
+    try:
+        if query.format == "csv":  # Excel reads UTF-8 only after a byte-order mark
+            await response.write("\ufeff".encode())
+        async for text in chosen.write(pages, query.include == "all"):
+            await response.write(text.encode())
+    except Exception as error:
+        # The status has gone out. Only a broken connection says that the file is not whole.
+        if call.request.transport:
+            call.request.transport.abort()
+        if not isinstance(error, ConnectionError):
+            log_failure("export_failed", error)
+    return response
+
+
+class ImportQuery(RequesterInput):
+    name: Id = Field(
+        default="The file", description="The file's name. Its ending may tell its format."
+    )
+    source_column: Id | None = None
+    paraphrase_column: Note | None = Field(default=None, description="Commas part several.")
+    worker_column: Id | None = None
+    sheet: Id | None = None
+    encoding: Id | None = None
+    date_order: DateOrder | None = None
+    already_paid: bool = Field(
+        default=False, description="All work that the file does not reject has been paid."
+    )
+
+    def read(self, data: bytes) -> list[ResultRow]:
+        options = ReadOptions(
+            source_columns=(self.source_column,) if self.source_column else (),
+            paraphrase_columns=(self.paraphrase_column,) if self.paraphrase_column else (),
+            **self.model_dump(include={"worker_column", "sheet", "encoding", "date_order"}),
+        )
+        return read_results(data, self.name, options, already_paid=self.already_paid)
+
+
+@routes.post("/api/v1/projects/{project_id}/import", "admin")
+async def import_into_project(call: Call, project_id: Id, query: ImportQuery) -> ImportReport:
+    """Add a platform's results file, sent as the body. Importing it again changes nothing."""
+    if call.request.content_type.startswith("multipart/"):
+        raise InvalidInputError("Send the file itself as the body, as curl --data-binary does.")
+    return await import_bytes(call.backend, project_id, await call.file(), query, call.actor)
+
+
+async def import_bytes(
+    backend: Backend, project_id: str, data: bytes, query: ImportQuery, actor: str
+) -> ImportReport:
+    rows = await asyncio.to_thread(query.read, data)
+    return await import_results(backend, project_id, rows, actor)

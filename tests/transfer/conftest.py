@@ -1,0 +1,1 @@
+from tests.services.conftest import office, settings  # noqa: F401
