@@ -153,3 +153,9 @@ def test_two_sheets_of_work_need_a_choice(read):
     with pytest.raises(InvalidInputError, match=r"'Pilot', 'Main'.*--sheet"):
         read(content, "results.xlsx")
     assert read(content, "results.xlsx", sheet="main") == SETS
+
+
+def test_a_long_id_that_a_workbook_has_rounded_is_refused(read):
+    rows = [["worker", "source", "paraphrase"], [1.23456789012345e18, "Play jazz", "Go"]]
+    with pytest.raises(InvalidInputError, match=r"Line 2: .*rounded"):
+        read(workbook(Work=rows), "results.xlsx")

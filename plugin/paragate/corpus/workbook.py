@@ -72,5 +72,6 @@ def _rows(sheet: Worksheet, results: Callable[[], Workbook]) -> list[TextRow]:
 
 def _text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
-        return str(int(value))
+        # A workbook keeps 15 digits. Shown as rounded, a longer id is refused, not mistaken.
+        return str(int(value)) if abs(value) < 1e15 else f"{value:.14E}"
     return "" if value is None else unescape(str(value))
