@@ -79,6 +79,12 @@ async def test_work_delayed_by_an_outage_finds_its_place_by_receipt(office):
     assert await office.alerts() == []
 
 
+async def test_a_named_session_that_sent_no_work_goes_to_review(office):
+    await office.admit("ann", "s1")
+    assert (await office.name("s1", "ann", None)).decision == "pending"
+    assert await office.alerts() == ["never_received"]
+
+
 async def test_a_mistyped_receipt_can_be_put_right(office):
     sent = await office.send(await office.claim("ann", "s1"), honest)
     await office.name("s1", "ann", "typo")

@@ -40,6 +40,15 @@ async def verify_receipt(
     tx: Transaction, project_id: str, *, worker: str, external_id: str, receipt: str | None
 ) -> Submission:
     """The requester says who sent this receipt. Raises before changing anything if it can't be."""
+    submission = await _named_submission(tx, project_id, worker, external_id, receipt)
+    if not submission.submitted_at and submission.decision == "pending":
+        await raise_alert(tx, project_id, "never_received", NEVER_RECEIVED, submission)
+    return submission
+
+
+async def _named_submission(
+    tx: Transaction, project_id: str, worker: str, external_id: str, receipt: str | None
+) -> Submission:
     holder = await find_verified(tx, project_id, external_id)
     own = holder if holder and holder.claimed_worker == worker else None
     if own and (own.submitted_at or own.receipt == receipt or not receipt):
@@ -56,8 +65,6 @@ async def verify_receipt(
     if own and await _is_under_review(tx, own):
         return own
     await verify(tx, named, worker, external_id)
-    if not named.submitted_at:
-        await raise_alert(tx, project_id, "never_received", NEVER_RECEIVED, named)
     return named
 
 
