@@ -30,7 +30,7 @@ from paragate.services.submit import FinishedSet, FinishedWork, Typing, submit
 from paragate.store.tables import Delivery, Project, Submission
 
 _UNASSESSED = Submission.assess_at.is_not(None)
-_SPAN = timedelta(hours=46)
+_SPAN = timedelta(hours=15)
 _AT_ONCE = 3  # a visitor's own work waits behind these few at most
 _APPEAL = "(Made up.) I thought that short versions were welcome. Could someone take another look?"
 _REVIEWERS = ("made-up reviewer A", "made-up reviewer B")
@@ -152,6 +152,7 @@ async def _fail_a_delivery(backend: Backend, project: Project) -> None:
     """Real retries take three days to give up, so one delivered event is told that it did."""
     async with backend.write() as tx:
         paid = select(Delivery).filter_by(project_id=project.id, type=DECIDED).order_by(Delivery.id)
+        paid = paid.join(Submission).where(Submission.decision == "pay")
         if delivery := await tx.db.scalar(paid.limit(1)):
             delivery.state, delivery.log = "pending", []
             delivery.next_attempt_at = tx.now + timedelta(days=1)

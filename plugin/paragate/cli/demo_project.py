@@ -25,7 +25,7 @@ OPTIONS = ProjectOptions(
     trust_url_ids=True,
     sample_size=12,
     pay_per_submission=Decimal("0.60"),
-    deadline_days=3,
+    deadline_days=1,
     at_deadline="pay",
 )
 _HEAD_START_SECONDS = 3  # the rest of the activity arrives while the visitor watches

@@ -16,7 +16,8 @@ Work = dict[str, list[str]]  # paraphrases by prompt
 class DemoPrompt(BaseModel):
     text: str
     slots: list[str]
-    sets: list[list[str]]
+    sets: list[list[str]] = []
+    lazy_sets: list[list[str]] = []
     ambiguous: bool = False
 
 
@@ -40,7 +41,7 @@ def turns() -> list[Turn]:
     """In the order in which they are submitted."""
     random = Random(4)
     # Round by round through the prompts, so that no task holds one prompt twice.
-    plain = [one for one in _ALL if not one.ambiguous]
+    plain = [one for one in _ALL if one.sets and not one.ambiguous]
     sets = [{one.text: one.sets[n]} for n in range(3) for one in plain if n < len(one.sets)]
     good_start = [
         Turn(worker=TURNS_BAD, work=sets.pop(0) | sets.pop(0), sincere=True) for _ in range(3)
@@ -62,8 +63,14 @@ def turns() -> list[Turn]:
             for pair in pairs
         ]
 
+    lazy = [{one.text: texts} for one in plain for texts in one.lazy_sets]
+    borderline = [
+        Turn(worker=f"made-up-{17 + n}", work=first | second, sincere=False)
+        for n, (first, second) in enumerate(zip(lazy[::2], lazy[1::2], strict=True))
+    ]
     careers = [
         sincere,
+        borderline,
         good_start + cheats(TURNS_BAD, _dropping, 2),
         cheats("made-up-07", _stray_letters, 2),
         cheats("made-up-10", _shuffling, 1),

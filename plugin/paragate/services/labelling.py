@@ -20,6 +20,7 @@ from paragate.store.labels import STANDS, Labels, is_cheated
 from paragate.store.tables import Project, SetReview, StoredSet, Submission, TextLabel, Worker
 from paragate.store.tables.parts import new_step
 from paragate_workers.evidence import Review
+from paragate_workers.wording import counted
 
 Label = Literal["cheating", "semantic", "linguistic", "misspelling", "answering", "translation"]
 
@@ -50,7 +51,8 @@ async def label_texts(
             if given[one.id] and (verdict := _new_verdict(one, given[one.id])):
                 tx.db.add(SetReview(set_id=one.id, verdict=verdict, **signed))
                 verdicts.append(verdict)
-        audit(tx, actor, "label", note=f"{sum(map(len, given.values()))}", submission=submission)
+        note = counted(sum(map(len, given.values())), "paraphrase")
+        audit(tx, actor, "label", note=note, submission=submission)
         await _follow_up(tx, submission, verdicts)
 
 
@@ -96,7 +98,10 @@ def _new_verdict(one: SetView, given: Mapping[int, Labels]) -> Review | None:
     all_read = all(index in given or text.reviewers for index, text in enumerate(one.labels))
     assert one.assessment
     counted_as = one.verdict or ("cheated" if one.assessment.cheating >= 0.5 else "honest")
-    return verdict if tipped or (all_read and verdict != counted_as) else None
+    # Agreeing with each text's labels does not answer a pattern across them.
+    has_pattern = any(finding.text_index is None for finding in one.assessment.findings)
+    settles_it = all_read and verdict != counted_as and not (verdict == "honest" and has_pattern)
+    return verdict if tipped or settles_it else None
 
 
 async def _verdicts_to_restore(tx: Transaction, submission: Submission) -> dict[int, Review | None]:

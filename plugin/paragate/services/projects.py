@@ -61,7 +61,7 @@ async def add_project_prompts(
 ) -> list[str]:
     async with backend.write() as tx:
         await project_named(tx, project_id)
-        audit(tx, actor, "add_prompts", note=str(len(prompts)), project_id=project_id)
+        audit(tx, actor, "add_prompts", note=f"{len(prompts):,} given", project_id=project_id)
         return await add_prompts(tx, project_id, prompts)
 
 

@@ -13,7 +13,7 @@ from paragate.services.fields import Id
 from paragate.services.paid_sample import draw_sample
 from paragate.services.submission_views import WITH_PROPOSAL, SubmissionSummary, summarise
 from paragate.store.labels import STANDS
-from paragate.store.paging import Page, SortedQuery, count_up_to, sorted_by
+from paragate.store.paging import Page, SortedQuery, count_up_to, sorted_by, unindexed
 from paragate.store.tables import (
     Alert,
     Appeal,
@@ -90,19 +90,19 @@ async def queue_sizes(
 async def _conditions(tx: Transaction, project: Project, queue: Queue, reviewer: str) -> list[Any]:
     if queue == "holds":
         appealed = exists().where(
-            Appeal.submission_id == Submission.id, Appeal.outcome + "" == "open"
+            Appeal.submission_id == Submission.id, unindexed(Appeal.outcome) == "open"
         )
         asked_back = func.coalesce(Submission.deadline_step, "") == "return_requested"
         return [Submission.project_id == project.id, *OPEN_HOLDS, ~appealed, ~asked_back]
-    # The other queues are short lists of ids, and SQLite must not walk the project for them.
-    here = Submission.project_id + "" == project.id
     if queue == "alerts":
-        alerted = select(Alert.submission_id).filter_by(project_id=project.id, dismissed_at=None)
-        return [Submission.id.in_(alerted), Submission.decision + "" == "pending", *_UNDECIDED]
+        alerted = exists().where(Alert.submission_id == Submission.id, Alert.dismissed_at.is_(None))
+        pending = Submission.project_id == project.id, Submission.decision == "pending"
+        return [*pending, alerted, *_UNDECIDED]
     if queue == "sample":
         sample = await draw_sample(tx, project)
         return [Submission.id.in_([one for one, cheated in sample.items() if cheated is None])]
     if queue == "upcoming":
+        here = unindexed(Submission.project_id) == project.id
         return [Submission.id.in_(select(Proposal.submission_id).correlate(None)), here]
     latest = (
         select(Submission.id)

@@ -23,7 +23,7 @@ from paragate.store.labels import (
     opinions_on,
     standing_labels,
 )
-from paragate.store.paging import Page, PageQuery, newest_first
+from paragate.store.paging import Page, PageQuery, newest_first, unindexed
 from paragate.store.tables import ProjectPrompt, Proposal, StoredSet, Submission
 from paragate_workers.evidence import Review
 from paragate_workers.policy import Decision
@@ -117,8 +117,7 @@ async def list_submissions(tx: Transaction, query: SubmissionQuery) -> Page[Subm
         wanted += [Submission.worker_id.is_(None), Submission.submitted_at.is_not(None)]
         wanted.append(Submission.decision == "pending")
     if query.project:
-        # A worker has few submissions and a project has many, which SQLite cannot know.
-        project = Submission.project_id + "" if query.worker else Submission.project_id
+        project = unindexed(Submission.project_id) if query.worker else Submission.project_id
         wanted.append(project == query.project)
     if query.worker:
         wanted.append(Submission.claimed_worker == query.worker)

@@ -12,7 +12,7 @@ from paragate.services.backend import Transaction
 from paragate.services.fields import Id
 from paragate.services.standing import current_reputation, mark_of
 from paragate.store.evidence import evidence_of_worker
-from paragate.store.paging import Page, SortedQuery, sorted_by
+from paragate.store.paging import Page, SortedQuery, sorted_by, unindexed
 from paragate.store.tables import StoredSet, Submission, Worker
 from paragate_workers.reputation import EVIDENCE_WINDOW, Mark, Standing, reputation_of
 
@@ -70,7 +70,10 @@ class PastReputation:
 async def list_workers(tx: Transaction, query: WorkerQuery) -> Page[WorkerSummary]:
     rows = select(Worker)
     if query.project:
-        came = (Submission.worker_id == Worker.id, Submission.project_id + "" == query.project)
+        came = (
+            Submission.worker_id == Worker.id,
+            unindexed(Submission.project_id) == query.project,
+        )
         rows = rows.where(exists().where(*came))
     if query.search:
         rows = rows.where(Worker.external_id.icontains(query.search, autoescape=True))

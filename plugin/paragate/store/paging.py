@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
-from sqlalchemy import Select, func, literal, select, tuple_
+from sqlalchemy import ColumnElement, Select, func, literal, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import InstrumentedAttribute
 
@@ -78,6 +78,11 @@ def count_up_to(query: Select[*tuple[Any, ...]], most: int) -> Select[int]:
     """A count whose cost stops growing."""
     ones = query.with_only_columns(literal(1), maintain_column_froms=True).limit(most)
     return select(func.count()).select_from(ones.subquery())
+
+
+def unindexed(column: InstrumentedAttribute[str]) -> ColumnElement[str]:
+    """For a condition that most rows meet. SQLite has no statistics, and would search by it."""
+    return column + ""
 
 
 def _read_cursor(cursor: str, *columns: InstrumentedAttribute[Any]) -> list[Any]:

@@ -14,7 +14,7 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 _WORD = regex.compile(rf"(?=[{_UNSPACED}])\X\s*|[^\s{_UNSPACED}]+\s*")
 _EDGE_PUNCTUATION = ".,;:!?\"'“”‘’()。、？！"
 _SAME_WORD_ABOVE = 0.7
-_MOSTLY_COPIED = 0.6
+_MOSTLY_COPIED = 0.7
 
 
 class Piece(NamedTuple):
@@ -61,16 +61,19 @@ def _key(word: str) -> str:
 def _between(old: Sequence[str], new: Sequence[str], in_prompt: set[str]) -> Iterator[Piece]:
     """Where the two differ. A new word may be one of the next few old ones, touched up."""
     start = 0
+    waiting: list[Piece] = []  # they follow the words that they replace
     for word in new:
         near = range(start, min(start + 3, len(old)))
         origin = next((index for index in near if _is_touched_up(old[index], word)), None)
         if origin is None:
-            yield Piece("moved" if _key(word) in in_prompt else "new", word)
+            waiting.append(Piece("moved" if _key(word) in in_prompt else "new", word))
         else:
             yield from (Piece("dropped", gone) for gone in old[start:origin])
-            yield from _letters(old[origin].rstrip().strip(_EDGE_PUNCTUATION), word)
-            start = origin + 1
+            yield from waiting
+            yield from _letters(old[origin].rstrip(), word)
+            start, waiting = origin + 1, []
     yield from (Piece("dropped", gone) for gone in old[start:])
+    yield from waiting
 
 
 def _is_touched_up(old: str, new: str) -> bool:

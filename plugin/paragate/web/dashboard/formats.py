@@ -51,7 +51,7 @@ def duration(seconds: float) -> str:
 
 
 def relative(moment: datetime, now: datetime) -> str:
-    if timedelta(0) <= now - moment < timedelta(minutes=1):
+    if timedelta(0) <= now - moment < timedelta(minutes=2):
         return "just now"
     length = duration(abs(now - moment).total_seconds())
     return f"in {length}" if moment > now else f"{length} ago"

@@ -18,6 +18,7 @@ _SECTIONS = (
     "submissions",
     "workers",
     "prompts",
+    "corpus",
     "agreement",
     "alerts",
     "launch",

@@ -17,7 +17,7 @@ async def overview(visit: Visit) -> web.Response:
     query, project = visit.query(OverviewQuery), visit.project
     async with visit.backend.read() as tx:
         found = await overview_of(tx, project, query)
-        alerts = await list_alerts(tx, AlertQuery(project=project.id, limit=2))
+        alerts = await list_alerts(tx, AlertQuery(project=project.id, limit=1))
         latest = await list_submissions(tx, SubmissionQuery(project=project.id, limit=6))
     return await visit.render(
         "overview.html",
