@@ -137,9 +137,9 @@ def time_plain_stack(drafts: list[Draft]) -> list[float]:
 
 
 @contextmanager
-def server(key: str) -> Iterator[str]:
+def server(key: str, database: str = "sqlite:///benchmark.db") -> Iterator[str]:
     command = [sys.executable, "-m", "paragate", "serve", "--port", "0", "--processes", "1"]
-    env = os.environ | {"PARAGATE_API_KEY": key, "PARAGATE_DATABASE": "sqlite:///benchmark.db"}
+    env = os.environ | {"PARAGATE_API_KEY": key, "PARAGATE_DATABASE": database}
     with (
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen(

@@ -82,7 +82,11 @@ def run_models(
         os.nice(5)  # where cores are few, people typing come first
     from paragate.jobs.model_host import host_models
 
-    run_loop(host_models(settings, listener, address.secret, ready))
+    def loaded() -> None:
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # lets libraries free their locks
+        ready()
+
+    run_loop(host_models(settings, listener, address.secret, loaded))
 
 
 def run_loop(main: Coroutine[Any, Any, None]) -> None:

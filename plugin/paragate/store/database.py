@@ -12,6 +12,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.ext.asyncio import AsyncSession, create_async_engine
 
 from paragate.errors import InvalidInputError, UnavailableError
+from paragate.logs import log
 
 _DRIVERS = {
     "sqlite": "sqlite+aiosqlite",
@@ -49,6 +50,7 @@ class Database:
             raise
         except (DBAPIError, PoolTimeoutError, OSError) as error:
             cause = error.orig if isinstance(error, DBAPIError) else error
+            log.error("database_failed", cause=str(cause).partition("\n")[0])
             raise UnavailableError(f"The database cannot be used: {cause}") from error
 
     @asynccontextmanager
