@@ -32,6 +32,8 @@ def description_of(site):
         "properties": options,
         "additionalProperties": False,
     }
+    del description["paths"]["/metrics"]  # only a whole node collects them
+    del description["paths"]["/status/{token}"]  # a page for people, errors included
     # Random ids would only ever meet a 404.
     real = {
         "project_id": [site.office.project.id],

@@ -31,11 +31,13 @@ def workbook():
     [
         (
             "a.csv",
-            'id,prompt,slots\n1,"Find a café, cheap, in Nîmes",café|Nîmes\n2,Stop the music,\n'.encode(),
+            'id,prompt,slots\n1,"Find a café, cheap, in Nîmes",café|Nîmes\n'
+            "2,Stop the music,\n".encode(),
         ),
         (
             "a.csv",
-            "Spring study\r\n\r\nTEXT;Slots\r\nFind a café, cheap, in Nîmes;café | Nîmes\r\n;\r\nStop the music;\r\n".encode(
+            "Spring study\r\n\r\nTEXT;Slots\r\n"
+            "Find a café, cheap, in Nîmes;café | Nîmes\r\n;\r\nStop the music;\r\n".encode(
                 "cp1252"
             ),
         ),
@@ -43,7 +45,8 @@ def workbook():
         ("a.txt", "prompt\nFind a café, cheap, in Nîmes\tcafé\tNîmes\nStop the music".encode()),
         (
             "a.jsonl",
-            '{"text": "Find a café, cheap, in Nîmes", "slots": ["café", "Nîmes"]}\n{"text": "Stop the music"}'.encode(),
+            '{"text": "Find a café, cheap, in Nîmes", "slots": ["café", "Nîmes"]}\n'
+            '{"text": "Stop the music"}'.encode(),
         ),
         ("a.xlsx", workbook()),
     ],

@@ -38,7 +38,10 @@ export async function submit(form, button) {
   let answer;
   try {
     const hasFiles = form.enctype === "multipart/form-data";
-    answer = await post(form.getAttribute("action"), hasFiles ? fields : new URLSearchParams(fields));
+    answer = await post(
+      form.getAttribute("action"),
+      hasFiles ? fields : new URLSearchParams(fields),
+    );
   } catch (error) {
     return complain(form, error.message);
   } finally {
@@ -62,7 +65,10 @@ export async function submit(form, button) {
 function complain(form, message) {
   const bar = form.querySelector(".actions");
   if (!bar) return tell(message, { bad: true });
-  const problem = Object.assign(document.createElement("p"), { className: "problem", role: "alert" });
+  const problem = Object.assign(document.createElement("p"), {
+    className: "problem",
+    role: "alert",
+  });
   problem.textContent = message;
   bar.prepend(problem);
 }

@@ -42,7 +42,10 @@ export function handleKeys() {
     if (openCase) scrollTo(0, 0);
     openCase = now;
     const row = document.querySelector(".queue [aria-current]");
-    row?.parentElement.scrollBy(0, row.offsetTop - row.parentElement.offsetTop - row.parentElement.scrollTop - row.offsetHeight);
+    row?.parentElement.scrollBy(
+      0,
+      row.offsetTop - row.parentElement.offsetTop - row.parentElement.scrollTop - row.offsetHeight,
+    );
   });
   for (const event of ["click", "focusin"]) {
     document.addEventListener(event, ({ target }) => {

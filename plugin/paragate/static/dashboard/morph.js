@@ -26,7 +26,9 @@ function morphChildren(live, fresh) {
   const wanted = [...fresh.childNodes];
   const keyed = new Map();
   const unkeyed = new Map();
-  for (const node of live.childNodes) {
+  // An error that the script has added stays until its form is sent again.
+  const known = [...live.childNodes].filter((node) => !node.matches?.(".problem:not([id])"));
+  for (const node of known) {
     if (keyOf(node)) keyed.set(keyOf(node), node);
     else if (unkeyed.has(kindOf(node))) unkeyed.get(kindOf(node)).push(node);
     else unkeyed.set(kindOf(node), [node]);
@@ -35,7 +37,7 @@ function morphChildren(live, fresh) {
     keyOf(node) ? keyed.get(keyOf(node)) : unkeyed.get(kindOf(node))?.shift(),
   );
   const kept = new Set(partners);
-  for (const node of [...live.childNodes]) if (!kept.has(node)) node.remove();
+  for (const node of known) if (!kept.has(node)) node.remove();
 
   let place = live.firstChild;
   wanted.forEach((node, index) => {

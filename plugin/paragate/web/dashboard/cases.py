@@ -60,7 +60,7 @@ async def _of_submission(tx: Transaction, submission: Submission) -> Case:
     return Case(
         submission=detail,
         sets=detail.sets,
-        worker=worker and await worker_detail(tx, worker),
+        worker=await worker_detail(tx, worker) if worker else None,
         appeal=next(iter(appeals.items), None),
         alerts=(await list_alerts(tx, AlertQuery(submission_id=submission.id))).items,
     )

@@ -97,7 +97,7 @@ class Visit:
             for item in self.call.request.app[MENU]
             if item.group and requester.may(item.role) and (self.chosen or not item.needs_project)
         ]
-        frame = {
+        frame: dict[str, Any] = {
             "visit": self,
             "page_name": template,
             "menu": menu,

@@ -26,7 +26,7 @@ async def try_strictness(visit: Visit) -> web.Response:
     async with visit.backend.read() as tx:
         found = await what_if(tx, visit.project, query)
     json = api_link(f"projects/{visit.project.id}/what-if", query, without=["strictness"])
-    return await visit.render("what_if.html", refresh=30, json=json, query=query, found=found)
+    return await visit.render("what_if.html", refresh=60, json=json, query=query, found=found)
 
 
 @section.action("save", "admin")
