@@ -136,6 +136,7 @@ async def test_a_longer_download_without_ids_pays_only_the_new_work(office):
     before = await everything(office)
     await import_rows(office, header, *first)
     await import_rows(office, header, *first, *more)
+    await import_rows(office, PLAIN, ("bob", f"“{TEA}”", "Get\xa0sencha"))  # saved once more
     assert await everything(office) == before
 
 

@@ -37,6 +37,11 @@ def describe(routes: Sequence[Route]) -> dict[str, Any]:
         if route.body:
             content = {"application/json": {"schema": schemas[route, "validation"]}}
             operation["requestBody"] = {"required": True, "content": content}
+        if route.takes_file:
+            content = {
+                "application/octet-stream": {"schema": {"type": "string", "format": "binary"}}
+            }
+            operation["requestBody"] = {"required": True, "content": content}
         paths.setdefault(route.path, {})[route.method.lower()] = operation
     bearer = {"type": "http", "scheme": "bearer"}
     return {

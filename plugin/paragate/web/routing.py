@@ -16,7 +16,7 @@ Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
 
 
 class Route:
-    """A handler takes `call`, its path's names, and any of `ticket`, `query` and `body`."""
+    """A handler takes `call`, its path's names, and any of `ticket`, `query`, `body` and `file`."""
 
     def __init__(
         self,
@@ -34,6 +34,7 @@ class Route:
         is_raw = answer in (web.Response, web.StreamResponse)
         self.answer: TypeAdapter[Any] | None = None if is_raw else TypeAdapter(answer)
         self.body: type[BaseModel] | None = hints.pop("body", None)
+        self.takes_file = "file" in hints
         self.query: type[BaseModel] | None = hints.pop("query", None)
         in_path = {name: (hint, ...) for name, hint in hints.items() if f"{{{name}}}" in path}
         self.in_path = create_model("Path", **in_path) if in_path else None  # type: ignore[call-overload]
@@ -62,6 +63,8 @@ class Route:
             arguments["query"] = self.query.model_validate(dict(request.query))
         if self.body:
             arguments["body"] = self.body.model_validate_json(await call.text())
+        if self.takes_file:
+            arguments["file"] = await call.file()
         result = await self.handler(call, **arguments)
         if self.answer is None:
             return result  # type: ignore[no-any-return]

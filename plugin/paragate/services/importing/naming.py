@@ -16,13 +16,14 @@ from paragate.services.backend import Transaction
 from paragate.services.importing.content import (
     Content,
     contains,
-    content_of,
-    stored_contents,
+    stored_wordings,
+    wording_of,
     written,
 )
 from paragate.store.tables import StoredSet, Submission
 
 MADE_UP = "file-"
+_IDS_PER_QUERY = 5_000
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -50,9 +51,11 @@ async def name_rows(
     for one in await tx.db.execute(columns.where(*theirs).order_by(Submission.id)):
         if one.project_id == project_id:  # in the query, it would pick the wrong index
             stored[one.claimed_worker].append(one)
-    contents = await stored_contents(
-        tx, StoredSet.submission_id.in_(select(Submission.id).where(*theirs))
-    )
+    ids = [one.id for own in stored.values() for one in own]
+    contents: dict[int, Content] = {}
+    for start in range(0, len(ids), _IDS_PER_QUERY):
+        some = StoredSet.submission_id.in_(ids[start : start + _IDS_PER_QUERY])
+        contents |= await stored_wordings(tx, some)
     named = []
     for worker, rows in by_worker.items():
         for row in _Namer(tx, project_id, stored[worker], contents, taken).named(rows):
@@ -76,12 +79,12 @@ class _Namer:
         self._by_receipt = {one.receipt: one for one in stored}
         self._on_prompt: dict[str, list[Any]] = defaultdict(list)
         for one in stored:
-            for prompt_id in contents.get(one.id, ()):
-                self._on_prompt[prompt_id].append(one)
+            for prompt in contents.get(one.id, ()):
+                self._on_prompt[prompt].append(one)
         self._accounted_for: set[tuple[int, str]] = set()  # stored sets that a row stands for
 
     def named(self, rows: Sequence[ResultRow]) -> list[NamedRow]:
-        contents = [content_of(self._project_id, row) for row in rows]
+        contents = [wording_of((one.prompt.text, one.texts) for one in row.sets) for row in rows]
         # Sure matches come first, so that a loose one cannot take their place.
         sure = [self._known(row, content) for row, content in zip(rows, contents, strict=True)]
         return [
@@ -114,7 +117,7 @@ class _Namer:
         """A set that has gained or changed a text since the last download."""
         for one in self._near(content) if not row.receipt else ():
             stored = self._contents[one.id]
-            is_free = not any((one.id, prompt_id) in self._accounted_for for prompt_id in content)
+            is_free = not any((one.id, prompt) in self._accounted_for for prompt in content)
             shares_text = any(set(texts) & set(stored.get(p, ())) for p, texts in content.items())
             if one.worker_id and is_free and (shares_text or one.submitted_at == row.at):
                 return replace(self._as(one, row, content), is_whole=False)
@@ -131,7 +134,7 @@ class _Namer:
 
     def _as(self, stored: Any, row: ResultRow, content: Content) -> NamedRow:
         self._taken.add(stored.external_id)
-        self._accounted_for.update((stored.id, prompt_id) for prompt_id in content)
+        self._accounted_for.update((stored.id, prompt) for prompt in content)
         return NamedRow(row=row, external_id=stored.external_id)
 
 

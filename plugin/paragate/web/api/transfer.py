@@ -71,11 +71,13 @@ class ImportQuery(RequesterInput):
 
 
 @routes.post("/api/v1/projects/{project_id}/import", "admin")
-async def import_into_project(call: Call, project_id: Id, query: ImportQuery) -> ImportReport:
+async def import_into_project(
+    call: Call, project_id: Id, query: ImportQuery, file: bytes
+) -> ImportReport:
     """Add a platform's results file, sent as the body. Importing it again changes nothing."""
     if call.request.content_type.startswith("multipart/"):
         raise InvalidInputError("Send the file itself as the body, as curl --data-binary does.")
-    return await import_bytes(call.backend, project_id, await call.file(), query, call.actor)
+    return await import_bytes(call.backend, project_id, file, query, call.actor)
 
 
 async def import_bytes(
