@@ -541,6 +541,7 @@ def upgrade() -> None:
         sa.Column("cheating", sa.Double(), nullable=True),
         sa.Column("text_results", sa.JSON(), nullable=False),
         sa.Column("findings", sa.JSON(), nullable=False),
+        sa.Column("ratings", sa.JSON(), nullable=False),
         sa.Column("summary", sa.JSON(), nullable=False),
         sa.Column("model_version", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from paragate.checks.ratings import Ratings
 from paragate_workers.work import Finding, WrittenSet
 
 LABELS = ("cheating", "semantic", "linguistic", "misspelling", "answering", "translation")
@@ -36,6 +37,7 @@ class SetAssessment:
     cheating: float  # the chance that the set is cheated, from its own text alone
     summary: tuple[float, ...]  # what later sets need to know of this one; stored with it
     model_version: str
+    ratings: tuple[Ratings, ...] = ()  # one for each text, where the server has added them
 
 
 @dataclass(frozen=True, kw_only=True)

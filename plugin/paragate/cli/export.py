@@ -42,6 +42,12 @@ _NOTHING_ACCEPTED = (
 )
 @click.option("--all", "everything", is_flag=True, help="Every paraphrase, with its labels.")
 @click.option("--keep-duplicates", is_flag=True, help="Also those that repeat an earlier one.")
+@click.option("--rated", default="", metavar="CONDITIONS", help='As "paraphrase_quality>=4".')
+@click.option("--min-overlap", default=0.0, help="The least word overlap with the prompt, 0 to 1.")
+@click.option("--max-overlap", default=1.0, help="The most.")
+@click.option("--task-type", default="", metavar="NAME", help="Only pairs of this task type.")
+@click.option("--balanced", is_flag=True, help="As many from each range of word overlap.")
+@click.option("--per-range", type=int, help="How many. Implies --balanced.")
 def export(
     project: str,
     database: str | None,

@@ -10,7 +10,17 @@ from pydantic import ValidationError
 from paragate.errors import ParagateError, explain
 
 # Each is a command object of the same name, in a module of the same name.
-_COMMANDS = ("demo", "serve", "check", "evaluate", "import", "export", "train", "candidates")
+_COMMANDS = (
+    "demo",
+    "serve",
+    "check",
+    "analyze",
+    "evaluate",
+    "import",
+    "export",
+    "train",
+    "candidates",
+)
 
 
 class _Commands(click.Group):

@@ -9,7 +9,7 @@ from sqlalchemy import func, select, tuple_
 
 from paragate.services.backend import Backend, Transaction
 from paragate.services.candidate_export import candidates_on_prompts, other_candidates
-from paragate.services.fields import RequesterInput
+from paragate.services.rating_filter import RatingFilter
 from paragate.store.evidence import LATEST_REVIEW
 from paragate.store.exported import ExportRow
 from paragate.store.labels import Opinions, TextPlace, opinions_on, standing_labels
@@ -29,6 +29,7 @@ _SETS = (
         StoredSet.slots,
         StoredSet.texts,
         StoredSet.text_results,
+        StoredSet.ratings,
         StoredSet.submitted_at,
         LATEST_REVIEW.label("verdict"),
         Submission.decision,
@@ -41,7 +42,7 @@ _SETS = (
 )
 
 
-class ExportQuery(RequesterInput):
+class ExportQuery(RatingFilter):
     format: Literal["csv", "jsonl", "rasa"] = "csv"
     include: Literal["accepted", "all"] = Field(
         default="accepted",
@@ -50,13 +51,19 @@ class ExportQuery(RequesterInput):
     keep_duplicates: bool = False
 
     def keeps(self, row: ExportRow) -> bool:
-        return row.accepted or self.include == "all"
+        return (row.accepted or self.include == "all") and self.is_rated_as_wanted(row)
 
 
-async def export_pages(
+def export_pages(
     backend: Backend, project_id: str, query: ExportQuery
 ) -> AsyncIterator[list[ExportRow]]:
     """In the prompts' order, and the earliest first."""
+    return query.drawn_from(lambda: _kept_pages(backend, project_id, query))
+
+
+async def _kept_pages(
+    backend: Backend, project_id: str, query: ExportQuery
+) -> AsyncIterator[list[ExportRow]]:
     async for pages in _runs_of_pages(backend, project_id):
         seen: set[bytes] = set()
         async for page in pages:
@@ -154,4 +161,5 @@ def _rows(
             worker=stored.claimed_worker if stored.worker_id else None,
             submission=stored.external_id if stored.worker_id else None,
             submitted_at=stored.submitted_at,
+            ratings=stored.ratings[index] if stored.ratings else None,
         )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -19,3 +19,4 @@ class ExportRow:
     worker: str | None = None
     submission: str | None = None
     submitted_at: datetime | None = None
+    ratings: dict[str, Any] | None = None  # of the corpus analysis, to filter by

@@ -10,6 +10,7 @@ from paragate import limits
 from paragate.web import openapi, worker_pages
 from paragate.web.api import (
     candidates,
+    corpus,
     drafts,
     gate,
     health,
@@ -45,6 +46,7 @@ ROUTES = Routes(
         reviews,
         candidates,
         transfer,
+        corpus,
         keys,
         worker_pages,
     )

@@ -172,5 +172,6 @@ class StoredSet(Base):
     cheating: Mapped[float | None]
     text_results: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
     findings: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
+    ratings: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
     summary: Mapped[list[float]] = mapped_column(default=list)
     model_version: Mapped[str | None]

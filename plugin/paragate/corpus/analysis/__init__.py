@@ -1,0 +1,1 @@
+"""Answers "is this corpus any good?": rated dimensions, word overlap and task types."""

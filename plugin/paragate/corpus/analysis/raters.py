@@ -1,0 +1,31 @@
+"""The rater that goes with a language's assessor, and shares its readings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Protocol, cast
+
+from paragate.checks.assessor import Assessor
+from paragate.checks.deep.reading import Pair
+from paragate.checks.languages.language import Assesses, Language
+from paragate.checks.ratings import Ratings
+from paragate.corpus.analysis.analyst import Analyst, Rate, rate_by_words
+from paragate.corpus.analysis.dimensions import on_scale
+
+
+class _RatesMeaning(Protocol):
+    def meaning_shares(self, pairs: Sequence[Pair]) -> list[dict[str, float]]:
+        """For each pair, 0 to 1 on those dimensions that its encoders can tell."""
+
+
+def rater_for(language: Language, assessor: Assesses) -> Rate:
+    if isinstance(assessor, Assessor):
+        return Analyst(assessor.read).rate
+
+    def rated(pair: Pair, shares: dict[str, float]) -> Ratings:
+        by_words = rate_by_words(*pair, language.words)
+        meaning = {name: value for name, value in on_scale(shares).items() if name in shares}
+        return replace(by_words, dimensions=by_words.dimensions | meaning)
+
+    return lambda pairs: list(
+        map(rated, pairs, cast(_RatesMeaning, assessor).meaning_shares(pairs))
+    )

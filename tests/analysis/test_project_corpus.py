@@ -1,0 +1,113 @@
+"""Ratings on a server: stored with the assessment, drawn on the Corpus page, and exported by."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from pydantic import ValidationError
+
+from paragate.checks.languages import DEFAULT
+from paragate.jobs.rating import with_ratings
+from paragate.services import assess
+from paragate.services.backend import open_backend
+from paragate.services.corpus_sample import corpus_sample
+from paragate.services.exporting import ExportQuery
+from paragate.settings import Settings
+from paragate_workers.work import Prompt, WrittenSet
+from tests.support.office import Office, assessment_of
+from tests.support.transfer import exported
+
+PROMPT = "Book a table for two at the harbour restaurant"
+CLOSE = [f"Book a table for two at the harbour restaurant {end}" for end in ("please", "thanks")]
+FAR = "Reserve seats for a couple in that dockside eatery"
+OFF_TOPIC = "My bicycle has gone rusty"
+TEXTS = [*CLOSE, FAR, OFF_TOPIC]
+
+
+@pytest.fixture
+async def office(database_url, assessor):
+    """One paid set with real ratings, all of it taken as correct, and one that has no ratings."""
+    async with open_backend(Settings(database=database_url)) as backend:
+        office = Office(backend)
+        await office.new_project([PROMPT])
+        await office.work("ann", "s1", lambda _: TEXTS)
+        batch = await assess.lease_batch(office.backend)
+        [written] = batch.call.sets
+        rated = with_ratings(assessment_of(written), written, DEFAULT, assessor)
+        await assess.store_assessments(office.backend, batch, [rated])
+        await office.work("bob", "s2", lambda _: ["Get us a table by the harbour"])
+        await office.run_jobs(hours=2)
+        yield office
+
+
+async def test_an_export_chooses_by_the_ratings(office):
+    async def texts(**query):
+        return [row.paraphrase for row in await exported(office, **query)]
+
+    assert len(await texts()) == 5
+    assert await texts(min_overlap=0.6) == CLOSE
+    assert await texts(max_overlap=0.6, rated="semantic_similarity >= 3.5, garbage<2") == [FAR]
+    assert await texts(rated="irrelevant>3.5") == [OFF_TOPIC]
+    task = (await exported(office))[0].ratings["task_type"]
+    assert CLOSE[0] in await texts(task_type=task)
+    assert await texts(task_type="compression") == []
+    one_close, *rest = await texts(balanced=True)
+    assert one_close in CLOSE
+    assert rest == [FAR, OFF_TOPIC]
+    assert await texts(per_range=2) == TEXTS
+
+
+async def test_the_sample_says_when_it_is_not_the_whole(office):
+    whole = await corpus_sample(office.backend, office.project.id, most=4)
+    assert ([pair.text for pair in whole.pairs], whole.is_whole) == (TEXTS, True)
+    part = await corpus_sample(office.backend, office.project.id, most=3)
+    assert (len(part.pairs), part.is_whole) == (3, False)
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ({"rated": "quality>=4"}, "is none of"),
+        ({"rated": "garbage=1"}, "is not like"),
+        ({"rated": "entailment>0.5"}, "from 1 to 6"),
+        ({"min_overlap": 0.8, "max_overlap": 0.2}, "is above"),
+        ({"task_type": "poetry"}, "compression"),
+    ],
+)
+def test_a_filter_that_cannot_be_meant_is_refused(query, message):
+    with pytest.raises(ValidationError, match=message):
+        ExportQuery(**query)
+
+
+def test_an_assessment_survives_a_failure_to_rate():
+    written = WrittenSet(prompt=Prompt(text=PROMPT), texts=(FAR,))
+    assessment = assessment_of(written)
+    assert with_ratings(assessment, written, DEFAULT, assessor=None) == assessment
+
+
+def test_the_web_process_imports_no_large_model_for_the_page():
+    code = (
+        "import sys, paragate.web.dashboard.corpus; print({'torch', 'textblob'} & {*sys.modules})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_submitted_work_reaches_the_corpus_page_and_its_export(server, page):
+    project = server.create_project(prompts=[{"text": PROMPT}], settle_seconds=0)
+    session = server.open_session(project, "corpus-ann", "corpus-1")
+    texts = [CLOSE[0], "Reserve a table for two people at the restaurant by the harbour"]
+    sets = [{"prompt_id": session["prompts"][0]["id"], "texts": texts}]
+    server.api("POST", "/api/v1/submissions", {"sets": sets}, token=session["token"])
+    assert server.decision(project, "corpus-1")["decision"] == "pay"
+
+    page.goto(f"{server.url}/dashboard/projects/{project['id']}/corpus")
+    page.get_by_label("key").fill(server.key)
+    page.keyboard.press("Enter")
+    assert page.locator("#scope").inner_text().startswith("All 2 verified paraphrases")
+    assert page.locator("figure svg.plot").count() == 10
+    page.get_by_label("Most word overlap").fill("0.8")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="JSON Lines").click()
+    rows = download.value.path().read_text(encoding="utf-8").splitlines()
+    assert [json.loads(row)["paraphrase"] for row in rows] == texts[1:]
