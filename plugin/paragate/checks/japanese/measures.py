@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 from scipy.special import expit, logsumexp
 
 from paragate.checks.japanese.words import NAME, NUMBER, Word
+from paragate.checks.overlap import jaccard
 
 Measures = dict[str, float]
 
@@ -36,6 +37,7 @@ def measure(prompt: Embedded, text: Embedded, logits: np.ndarray) -> Measures:
     def swapped(subpart: str) -> float:
         return float(min(furthest(lost, subpart), furthest(added, subpart)) > 0)
 
+    content_words = sum(word.is_content for word in (*prompt.words, *text.words))
     follows, covers = _odds(logits, _ENTAILMENT).tolist()
     return {
         "follows": follows,
@@ -43,11 +45,12 @@ def measure(prompt: Embedded, text: Embedded, logits: np.ndarray) -> Measures:
         "contradiction": float(_odds(logits, _CONTRADICTION).mean()),
         "cosine": cosine,
         "distance": float(np.sqrt(max(0.0, 1 - cosine))),
+        "overlap": jaccard(*({word.key for word in side.words} for side in (prompt, text))),
+        "unmatched": sum(gap for _, gap in (*lost, *added)) / max(1, content_words),
         "furthest_word": max(furthest(lost), furthest(added)),
         "replaced_word": min(furthest(lost), furthest(added)),
         "swapped_number": swapped(NUMBER),
         "swapped_name": swapped(NAME),
-        "length": float(np.log1p(len(prompt.words) + len(text.words))),
     }
 
 

@@ -11,12 +11,13 @@ from sklearn.metrics import roc_auc_score, roc_curve
 from paragate.checks.japanese.assessor import JapaneseAssessor
 from paragate.checks.japanese.script import closed_up, is_foreign, same_form
 from paragate.checks.results import SetAssessment
-from paragate.training.japanese.examples import JSTS, XSID, Example, held_out_examples
+from paragate.training.japanese.examples import JSTS, Example, held_out_examples
 from paragate.training.outside.tables import read_rows
 from paragate_workers.patterns import KINDS
 from paragate_workers.work import Prompt, WrittenSet
 
 TMUP = "tmup/tmup.tsv"
+XSID = "language/xsid.tsv"
 
 Assess = Callable[[Sequence[WrittenSet]], list[SetAssessment]]
 
@@ -30,19 +31,13 @@ def tmup_examples(folder: Path) -> list[Example]:
         Example(
             pair=(row["sentence_A_ja"].replace(" ", ""), row["sentence_B_ja"].replace(" ", "")),
             incorrect=row["label"] == "0",
-            kind="TMUP",
         )
         for row in rows
     ]
 
 
 def meaning_table(folder: Path, assessor: JapaneseAssessor, assess: Assess) -> Table:
-    held_out = held_out_examples(folder)
-    corpora = {
-        "TMUP": tmup_examples(folder),
-        "JSTS, held out": [one for one in held_out if one.kind.startswith("rated")],
-        "With edits, held out": held_out,
-    }
+    corpora = {"TMUP": tmup_examples(folder), "JSTS, held out": held_out_examples(folder)}
     columns = ("Pairs", "AUC", "Accuracy", "Right, flagged", "Cosine AUC", "Cosine, best accuracy")
     table = Table("Corpus", *columns, title="scores.incorrect")
     for name, examples in corpora.items():

@@ -14,11 +14,11 @@ from paragate.checks.japanese.head import SHIPPED, Head
 from paragate.checks.japanese.measures import Measures
 from paragate.checks.japanese.reader import Reader
 from paragate.settings import Settings
-from paragate.training.japanese.examples import Example, training_examples
+from paragate.training.japanese.examples import Example, balancing_weights, training_examples
 
 _MEASURES = (
-    *("follows", "covers", "contradiction", "distance", "length"),
-    *("furthest_word", "replaced_word", "swapped_number", "swapped_name"),
+    *("follows", "covers", "contradiction", "distance", "overlap"),
+    *("unmatched", "furthest_word", "replaced_word", "swapped_number", "swapped_name"),
 )
 _PAIRS_A_STEP = 100
 
@@ -27,7 +27,8 @@ def fit_head(examples: Sequence[Example], measured: Mapping[Pair, Measures]) -> 
     values = np.array([[measured[one.pair][name] for name in _MEASURES] for one in examples])
     scaler = StandardScaler().fit(values)
     regression = LogisticRegression(C=0.1)
-    regression.fit(scaler.transform(values), [one.incorrect for one in examples])
+    truths = [one.incorrect for one in examples]
+    regression.fit(scaler.transform(values), truths, sample_weight=balancing_weights(examples))
     slopes = regression.coef_[0] / scaler.scale_
     return Head(
         weights=dict(zip(_MEASURES, slopes.round(4).tolist(), strict=True)),
@@ -40,7 +41,7 @@ def fit_head(examples: Sequence[Example], measured: Mapping[Pair, Measures]) -> 
 @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), default=SHIPPED)
 @click.option("--seed", default=0, show_default=True)
 def fit(folder: Path, output: Path, seed: int) -> None:
-    """Fit the Japanese head on JSTS and xSID, which FOLDER holds."""
+    """Fit the Japanese head on JSTS, which FOLDER holds."""
     examples = training_examples(folder, seed)
     reader = Reader(Settings().models_folder)
     measured: dict[Pair, Measures] = {}
