@@ -21,7 +21,7 @@ MARKS = {
         ("invoice to Oslo today", "-Send the -invoice to Oslo today"),
         ("send the invxoice to Oslo tody?", "send the inv[x]oice to Oslo tod(a)y?"),
         ("Please send the invoice to Oslo today", "+Please +send the invoice to Oslo today"),
-        ("today Send the invoice to Oslo", "~today ~Send the invoice to Oslo-today?-"),
+        ("today Send the invoice to Oslo", "~today ~Send the invoice to Oslo"),
         ("Get our bill over to Oslo by tonight", "+Get our bill over +to Oslo +by tonight+"),
     ],
 )

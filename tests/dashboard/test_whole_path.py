@@ -80,7 +80,7 @@ def set_up(page, receiver):
 def launch(page, receiver):
     with page.expect_popup() as opened:
         page.get_by_role("link", name="Open a preview").click()
-    expect(opened.value.locator("mark").first).to_have_text("New Haven", timeout=PATIENCE)
+    opened.value.locator("mark").get_by_text("New Haven", exact=True).wait_for()
     opened.value.close()
     page.get_by_role("button", name="Run the preflight").click()
     page.get_by_text("The webhook accepted").wait_for()

@@ -38,8 +38,13 @@ def diff(prompt: str, text: str) -> list[Piece]:
         old_at, new_at = block.a + block.size, block.b + block.size
         pieces += (Piece("kept", word) for word in new[block.b : new_at])
     fresh = sum(piece.kind == "new" for piece in pieces)
-    if not new or 1 - fresh / len(new) < _MOSTLY_COPIED:
-        pieces = [piece for piece in pieces if piece.kind != "dropped"]
+    near_copy = bool(new) and 1 - fresh / len(new) >= _MOSTLY_COPIED
+    moved = {_key(piece.text) for piece in pieces if piece.kind == "moved"}
+    pieces = [
+        piece
+        for piece in pieces
+        if piece.kind != "dropped" or (near_copy and _key(piece.text) not in moved)
+    ]
     runs = groupby(pieces, key=lambda piece: piece.kind)
     return [Piece(kind, "".join(piece.text for piece in run)) for kind, run in runs]
 
