@@ -50,7 +50,7 @@ async def test_every_link_that_a_role_is_shown_opens_and_text_stays_text(admin, 
     await file_appeal(office.backend, await office.status_token("held-0"), HOSTILE)
     await office.mark("dropper-1", "block")
     (blocked,) = await office.rows(Worker, external_id="dropper-1")
-    status = refusal_status_path(office.backend.signer, blocked.id, office.project.id)
+    status = refusal_status_path(office.backend.signer, blocked, office.project.id)
     await file_appeal(office.backend, status.removeprefix("/status/"), "Why am I refused?")
     await admin.sign_in((await admin.api("POST", "keys", {"name": HOSTILE, "role": role}))["key"])
 
@@ -65,7 +65,7 @@ async def test_every_link_that_a_role_is_shown_opens_and_text_stays_text(admin, 
         everything,
     )
     assert (office.project.webhook_secret in everything) == (role == "admin")
-    for control in ('name="pick-', 'name="labelling"', ">Block<", ">Dismiss<", ">Send again<"):
+    for control in ('name="pick-', 'name="labelling"', 'value="block"', ">Dismiss<", ">Send again<"):
         assert (control in everything) == (role == "admin")
 
 
