@@ -1,3 +1,4 @@
+import asyncio
 from datetime import UTC, datetime
 
 import pytest
@@ -138,6 +139,25 @@ async def test_a_longer_download_without_ids_pays_only_the_new_work(office):
     await import_rows(office, header, *first, *more)
     await import_rows(office, PLAIN, ("bob", f"“{TEA}”", "Get\xa0sencha"))  # saved once more
     assert await everything(office) == before
+
+
+async def test_two_imports_of_one_file_at_once_store_it_once(office):
+    rows = [(f"w{n}", "Book a cab", f"Order taxi {n}") for n in range(3)]
+
+    reports = await asyncio.gather(*(import_rows(office, PLAIN, *rows) for _ in range(2)))
+    await office.run_jobs()
+
+    assert sorted(report.added for report in reports) == [0, 3]
+    assert len(await office.announced()) == 3
+
+
+async def test_the_same_words_are_another_submission_only_at_another_time(office):
+    header = ("worker", "source", "paraphrase1", "paraphrase2", "submitted_at")
+    times = ("2029-05-01 10:00:20", "2029-05-01 10:00:00", "2029-05-02 09:00:00")
+    rows = [("ann", TEA, "We need tea", "Get sencha", at) for at in times]
+
+    assert (await import_rows(office, header, *rows)).added == 2
+    assert (await import_rows(office, header, *reversed(rows))).unchanged == 3
 
 
 async def test_the_same_work_is_paid_once_whether_or_not_a_file_has_its_id(office):

@@ -31,7 +31,6 @@ __all__ = ["ImportReport", "import_results"]
 SECONDS_PER_TURN = 0.5
 # SQLite has no queue for its lock: those who wait try again ten times a second.
 SECONDS_BETWEEN_TURNS = 0.2
-_PROMPTS_PER_STEP = 500
 _MARKS_PER_STEP = 2_000
 _UNFINISHED = (
     "An import is under way, or was cut short. Its submissions stay pending until it ends."
@@ -73,8 +72,8 @@ class _Import:
 
     def steps(self) -> Iterator[Step]:
         yield from self._marking(importing=True)
-        for start in range(0, len(self._plan.prompts), _PROMPTS_PER_STEP):
-            yield partial(self._confirm, self._plan.prompts[start : start + _PROMPTS_PER_STEP])
+        for prompts in self._plan.prompts:
+            yield partial(self._confirm, prompts)
         for rows in in_steps(self._plan.rows):
             yield partial(self._store, rows)
         yield from self._marking(importing=False)

@@ -10,6 +10,7 @@ from sqlalchemy import select
 from paragate.services.backend import Transaction
 from paragate.services.importing.content import Content, content_of, stored_contents, written
 from paragate.services.importing.naming import NamedRow
+from paragate.services.tombstones import settled_digest
 from paragate.store.tables import Proposal, StoredSet, Submission, Tombstone
 
 LeftOut = Literal["erased", "unfinished", "conflicts"]
@@ -73,7 +74,7 @@ class _Stored:
     by_id: dict[str | None, list[Submission]]
     by_receipt: dict[str | None, Submission]
     proposed: set[int]
-    paid_and_erased: set[str | None]  # ids and receipts
+    settled_and_erased: set[str | None]  # ids and receipts
     receipts_used: set[str | None] = field(default_factory=set)
 
     @classmethod
@@ -88,12 +89,12 @@ class _Stored:
         sent_under = await tx.db.scalars(sent.where(Submission.receipt.in_(receipts)))
         holders = [one.id for named in by_id.values() for one in named if one.worker_id]
         proposed = select(Proposal.submission_id).where(Proposal.submission_id.in_(holders))
-        names = {tx.signer.digest("paid", project_id, name): name for name in ids + receipts}
+        names = {settled_digest(tx, project_id, name): name for name in ids + receipts}
         erased = await tx.db.scalars(select(Tombstone.digest).where(Tombstone.digest.in_(names)))
         return cls(
             by_id=by_id,
             by_receipt={one.receipt: one for one in sent_under},
-            paid_and_erased={names[digest] for digest in erased},
+            settled_and_erased={names[digest] for digest in erased},
             proposed=set(await tx.db.scalars(proposed)),
         )
 
@@ -102,7 +103,7 @@ class _Stored:
         holder = next((one for one in self.by_id[named.external_id] if one.worker_id), None)
         if holder and holder.claimed_worker == row.worker:
             match.own = holder
-        elif {named.external_id, row.receipt} & self.paid_and_erased:
+        elif {named.external_id, row.receipt} & self.settled_and_erased:
             return Match(named=named, left_out="erased")
         elif holder and not self._is_abandoned(holder):
             return Match(named=named, left_out="conflicts" if row.is_finished else "unfinished")

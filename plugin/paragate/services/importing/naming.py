@@ -7,6 +7,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import select
@@ -81,6 +82,7 @@ class _Namer:
         for one in stored:
             for prompt in contents.get(one.id, ()):
                 self._on_prompt[prompt].append(one)
+        self._goes: dict[str, list[datetime | None]] = defaultdict(list)
         self._accounted_for: set[tuple[int, str]] = set()  # stored sets that a row stands for
 
     def named(self, rows: Sequence[ResultRow]) -> list[NamedRow]:
@@ -126,8 +128,18 @@ class _Namer:
     def _new(self, row: ResultRow, content: Content) -> NamedRow:
         # The same again after erasure, so that what was paid is still recognised.
         work = json.dumps(content, sort_keys=True)
-        digest = self._tx.signer.digest("imported", self._project_id, row.worker, work)
+        go = str(self._go_at(work, row.at))
+        digest = self._tx.signer.digest("imported", self._project_id, row.worker, work, go)
         return NamedRow(row=row, external_id=MADE_UP + digest[:24])
+
+    def _go_at(self, work: str, at: datetime | None) -> int:
+        """The same words at another time are another go. A spreadsheet may drop the seconds."""
+        goes = self._goes[work]
+        for number, earlier in enumerate(goes):
+            if not at or not earlier or abs(at - earlier) <= timedelta(minutes=1):
+                return number
+        goes.append(at)
+        return len(goes) - 1
 
     def _near(self, content: Content) -> Iterable[Any]:
         return {one.id: one for key in content for one in self._on_prompt.get(key, ())}.values()

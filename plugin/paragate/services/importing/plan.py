@@ -26,7 +26,7 @@ _SETS_PER_STEP = 100
 @dataclass(kw_only=True)
 class Plan:
     report: ImportReport
-    prompts: list[NewPrompt] = field(default_factory=list)  # to add or confirm
+    prompts: list[list[NewPrompt]] = field(default_factory=list)  # to add or confirm, in steps
     rows: list[NamedRow] = field(default_factory=list)  # that change something, earliest first
     undecided: list[int] = field(default_factory=list)  # verified submissions that the file names
     resumes: bool = False  # an earlier import of these rows was cut short
@@ -110,7 +110,7 @@ def _ids_of_two_workers(rows: Sequence[NamedRow]) -> Iterator[tuple[int, str]]:
 
 async def _unconfirmed(
     backend: Backend, project_id: str, prompts: dict[str, NewPrompt]
-) -> list[NewPrompt]:
+) -> list[list[NewPrompt]]:
     ids, known = list(prompts), dict[str, bool]()
     async with backend.read() as tx:
         for start in range(0, len(ids), _PER_QUERY):
@@ -124,4 +124,7 @@ async def _unconfirmed(
         )
     if (count or 0) + len(ids) - len(known) > limits.PROMPTS_PER_PROJECT:
         raise InvalidInputError(f"A project takes at most {limits.PROMPTS_PER_PROJECT:,} prompts.")
-    return [prompt for prompt_id, prompt in prompts.items() if not known.get(prompt_id)]
+    new = [prompt for prompt_id, prompt in prompts.items() if prompt_id not in known]
+    # Confirming a prompt rates again everyone who answered it, so each is a step of its own.
+    steps = [[prompts[prompt_id]] for prompt_id, confirmed in known.items() if not confirmed]
+    return steps + [new[start : start + _PER_QUERY] for start in range(0, len(new), _PER_QUERY)]

@@ -18,7 +18,7 @@ async def take_status(tx: Transaction, ours: Submission, row: ResultRow) -> None
     ours.platform_status = row.status
     differs = f"{reason_for(row)} Our decision was {ours.decision}."
     if not row.settled:
-        if row.status in CLOSED and ours.deadline_step != "return_requested":
+        if row.status in CLOSED and not ours.return_requested:
             message = f"The work was finished here. {reason_for(row)} So it goes unpaid there."
             await raise_alert(tx, ours.project_id, "closed_there", message, ours)
         return

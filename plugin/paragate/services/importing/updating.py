@@ -7,7 +7,7 @@ from paragate.services.alerts import clear_alert, raise_alert
 from paragate.services.audit import audit
 from paragate.services.backend import Transaction
 from paragate.services.events import FINAL
-from paragate.services.identity import NEVER_RECEIVED, new_receipt, verify
+from paragate.services.identity import new_receipt, note_never_received, verify
 from paragate.services.importing.adding import (
     arrival,
     is_blank,
@@ -54,7 +54,7 @@ async def update_submission(
         await take_status(tx, submission, row)
     if not submission.submitted_at and submission.decision not in FINAL:
         report.never_received += 1
-        await raise_alert(tx, project.id, "never_received", NEVER_RECEIVED, submission)
+        await note_never_received(tx, submission)
     submission.importing = submission.decision not in FINAL
     return submission
 
