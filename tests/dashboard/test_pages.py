@@ -65,7 +65,13 @@ async def test_every_link_that_a_role_is_shown_opens_and_text_stays_text(admin, 
         everything,
     )
     assert (office.project.webhook_secret in everything) == (role == "admin")
-    for control in ('name="pick-', 'name="labelling"', 'value="block"', ">Dismiss<", ">Send again<"):
+    for control in (
+        'name="pick-',
+        'name="labelling"',
+        'value="block"',
+        ">Dismiss<",
+        ">Send again<",
+    ):
         assert (control in everything) == (role == "admin")
 
 
