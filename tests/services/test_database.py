@@ -1,15 +1,20 @@
 import asyncio
+from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import text
+from sqlalchemy import text, update
 
-from paragate.errors import ConflictError, InvalidInputError
+from paragate.errors import ConflictError, InvalidInputError, NotFoundError, UnauthorizedError
+from paragate.services.appeals import read_case
 from paragate.services.backend import open_backend
+from paragate.services.sessions import read_session, ticket_for
 from paragate.settings import Settings
 from paragate.store.database import Database
-from paragate.store.tables import Project, Secret
+from paragate.store.tables import Project, Secret, Submission
+from tests.support.office import honest
 
 
 async def test_migrations_give_the_declared_schema(office):
@@ -59,8 +64,21 @@ async def test_a_failed_transaction_leaves_nothing(office):
 async def test_tokens_survive_a_restart(office, settings):
     admission = await office.admit("ann", "s1")
     async with open_backend(settings) as restarted:
-        subject = restarted.signer.open("session", admission.token).subject
-    assert subject == str(admission.session.submission.id)
+        later = replace(restarted, clock=office.backend.clock)
+        session = await read_session(later, ticket_for(later, admission.token))
+    assert session.submission.receipt == admission.session.submission.receipt
+
+
+async def test_a_row_id_handed_out_again_after_a_restore_is_not_opened_by_old_tokens(office):
+    admission = await office.admit("ann", "s1")
+    status = await office.status_token("s1")
+    async with office.backend.write() as tx:
+        now_bobs = {"claimed_worker": "bob", "opened_at": tx.now + timedelta(minutes=1)}
+        await tx.db.execute(update(Submission).values(now_bobs))
+    with pytest.raises(UnauthorizedError):
+        await office.send(admission, honest)
+    with pytest.raises(NotFoundError):
+        await read_case(office.backend, status)
 
 
 async def test_a_database_from_a_newer_version_is_refused(office, settings):

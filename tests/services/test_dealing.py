@@ -57,3 +57,10 @@ async def test_rejoining_resumes_the_same_session(office):
 async def test_an_unknown_prompt_is_named(office):
     with pytest.raises(InvalidInputError, match="Unknown prompt 'nope'"):
         await office.admit("ann", "s1", prompt_ids=["nope"])
+
+
+async def test_a_strangers_junk_does_not_use_up_the_prompts(office):
+    await office.new_project(PROMPTS[:3], sets_per_prompt=1, prompts_per_task=3)
+    await office.send(await office.claim(None, None), dropping)
+    await office.run_jobs()
+    assert texts(await office.admit("ann", "s1")) == PROMPTS[:3]

@@ -32,7 +32,7 @@ async def test_nobody_can_harm_a_worker_by_putting_their_id_in_a_url(office):
     after = await office.worker("ann")
     assert (after.sets, after.reasons) == (before.sets, before.reasons)
     assert after.reputation == pytest.approx(before.reputation)
-    token = submission_status_path(office.backend.signer, forged.id).removeprefix("/status/")
+    token = submission_status_path(office.backend.signer, forged).removeprefix("/status/")
     case = await read_case(office.backend, token)
     assert (case.outcome, case.worker_id, case.can_appeal) == ("pending", None, False)
     for own in (await office.claim("ann", "next"), await office.admit("ann", "another")):
@@ -104,3 +104,30 @@ async def test_an_abandoned_id_goes_to_the_next_worker_and_pays_only_them(office
     assert all(row.submitted_at for row in await office.rows(Submission))
     with pytest.raises(ConflictError, match="another worker"):
         await office.admit("cal", "s1")
+
+
+async def test_an_old_link_does_not_take_an_id_back(office):
+    await office.change(trust_url_ids=True)
+    await office.claim("ann", "s1")
+    current = await office.claim("bob", "s1")
+    stale = await office.claim("ann", "s1")
+    await office.send(current, honest)
+    sent = await office.send(stale, honest)
+    await office.run_jobs()
+    assert (await office.submission("s1")).claimed_worker == "bob"
+    assert await office.alerts() == ["displaced"]
+    await office.name("s1-ann", "ann", sent.receipt)
+    await office.run_jobs()
+    assert await office.announced() == [("s1", "pay"), ("s1-ann", "pay")]
+    assert await office.alerts() == []
+
+
+async def test_a_mistyped_worker_does_not_strand_honest_work(office):
+    admission = await office.admit("ann", "s1")
+    assert not (await office.name("s1", "Ann", None)).verified
+    await office.run_jobs(hours=3)
+    await office.name("s1", "Ann", None)
+    await office.send(admission, honest)
+    await office.name("s1", "ann", None)
+    await office.run_jobs()
+    assert await office.announced() == [("s1", "pay")]

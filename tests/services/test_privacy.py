@@ -65,3 +65,15 @@ async def test_erasure_leaves_no_trace_but_still_pays_once_and_keeps_a_block(off
         await office.admit("ann", "paid-one")
     with pytest.raises(WorkerBlockedError):
         await office.admit(WORKER, "new-one")
+
+
+@pytest.mark.parametrize("decision", ["pay", "reject"])
+async def test_an_erased_decision_stays_final_and_is_told_only_of_its_worker(office, decision):
+    await office.work(WORKER, "s1", dropping, sets=3)
+    await office.run_jobs()
+    await office.review("s1", decision)
+    await erase(office, even_unpaid=True)
+    assert (await office.name("s1", WORKER, None)).decision == decision
+    assert (await office.name("s1", "somebody-else", None)).decision == "pending"
+    with pytest.raises(ConflictError, match="already"):
+        await office.admit("ann", "s1")

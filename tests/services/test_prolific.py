@@ -206,3 +206,18 @@ async def test_a_study_that_approves_by_itself_is_reported(study, office, fake):
 async def test_two_projects_cannot_gate_one_study(office):
     with pytest.raises(ConflictError, match="already gates"):
         await office.new_project(prolific_study="study1", at_deadline="pay")
+
+
+async def test_a_decision_made_before_the_study_was_named_is_surfaced(study, office, fake):
+    await office.change(prolific_study=None)
+    await study.finish("ann", "s1", honest)
+    await office.change(prolific_study="study1")
+    await study.reconcile()
+    await study.deliver()
+    assert (fake.payments, await office.alerts()) == ([], ["differs_there"])
+
+
+async def test_a_stranger_with_the_link_reserves_no_prompts(study, office):
+    await office.change(sets_per_prompt=1, prompts_per_task=200)
+    await office.claim("cal", "madeup")
+    assert (await office.admit("ann", "s1")).session.deals

@@ -2,8 +2,8 @@ import pytest
 
 from paragate.errors import ConflictError, NotFoundError, WorkerBlockedError
 from paragate.services.appeals import Resolution, file_appeal, read_case, resolve_appeal
-from paragate.services.review import undo_review
-from paragate.store.tables import AuditEntry
+from paragate.services.review import ask_for_return, undo_review
+from paragate.store.tables import AuditEntry, Delivery
 from tests.support.office import dropping, honest
 
 
@@ -148,3 +148,45 @@ async def test_a_hold_near_the_deadline_warns_first_and_then_goes_as_chosen(offi
 async def test_a_deadline_needs_a_choice(office):
     with pytest.raises(ValueError, match="at_deadline"):
         await office.change(deadline_days=21)
+
+
+async def test_sending_work_late_does_not_restart_the_platforms_deadline(office):
+    await office.change(deadline_days=21, at_deadline="return", prompts_per_task=3)
+    admission = await office.admit("cal", "s1")
+    await office.name("s1", "cal", None)
+    await office.run_jobs(days=15)
+    await office.send(admission, dropping)
+    await office.run_jobs(days=5)
+    assert await office.alerts() == ["deadline"]
+    assert await office.announced("submission.return_requested") == [("s1", "hold")]
+
+
+async def test_asking_for_a_return_holds_the_work_and_leaves_the_deadline_watched(office):
+    await office.change(deadline_days=21, at_deadline="pay")
+    await office.work("ann", "s1", honest)
+    await ask_for_return(office.backend, office.project.id, "s1", "reviewer")
+    await office.run_jobs(days=18)
+    assert (await office.decision("s1"), await office.alerts()) == ("hold", ["deadline"])
+    assert {row.state for row in await office.rows(Delivery)} == {"pending"}
+    await office.run_jobs(days=2)
+    assert await office.decision("s1") == "pay"
+
+
+async def test_unverified_work_near_the_deadline_raises_an_alert(office):
+    await office.change(deadline_days=7, at_deadline="pay")
+    sent = await office.send(await office.claim("ann", "s1"), honest)
+    await office.run_jobs(days=4)
+    assert await office.alerts() == ["unverified_deadline"]
+    await office.name("s1", "ann", sent.receipt)
+    await office.run_jobs()
+    assert await office.alerts() == []
+
+
+@pytest.mark.usefixtures("held")
+async def test_nothing_is_taken_from_a_worker_whose_appeal_is_unread(office):
+    await office.change(deadline_days=21, at_deadline="return", grace_seconds=900)
+    await office.review("s1", "reject")
+    await file_appeal(office.backend, await office.status_token("s1"), "Please look again.")
+    await office.run_jobs(days=20)
+    assert await office.decision("s1") == "hold"
+    assert await office.announced("submission.return_requested") == []

@@ -2,12 +2,13 @@ import pytest
 
 from paragate.errors import ConflictError, ForbiddenError, UnauthorizedError, WorkerBlockedError
 from paragate.services import assess
+from paragate.services.alerts import dismiss_alert
 from paragate.services.fields import NewPrompt
 from paragate.services.projects import reset_breaker
 from paragate.services.prompts import add_prompts
 from paragate.services.settle import settle_due
 from paragate.services.standing import rerate_fading
-from paragate.store.tables import Delivery, ProjectPrompt, StoredSet
+from paragate.store.tables import Alert, Delivery, ProjectPrompt, StoredSet
 from tests.support.office import PROMPTS, assessment_of, dropping, honest, unclear
 
 
@@ -195,3 +196,24 @@ async def test_a_prompt_that_good_workers_fail_is_blamed(office):
     assert [prompt.id for prompt in await office.rows(ProjectPrompt, at_fault=True)] == [hard]
     assert {await office.decision(f"h{n}") for n in range(11)} == {"pay"}
     assert (await office.worker("w0")).reputation == pytest.approx(before, abs=0.01)
+
+
+async def test_a_made_up_prompt_is_no_way_around_a_hold(office):
+    admission = await office.admit("cal", "s1", prompt_ids=office.prompt_ids[:3])
+    sets = [{"prompt_id": d.prompt_id, "texts": dropping(d.text)} for d in admission.session.deals]
+    await office.send_sets(admission, [*sets, {"prompt": {"text": "Hello"}, "texts": ["Hi"]}])
+    await office.run_jobs()
+    assert await office.decision("s1") == "hold"
+
+
+async def test_a_set_that_is_mostly_empty_fields_counts_as_missing(office):
+    await office.send(await office.admit("cal", "s1"), lambda _: ["We need tea", "", ""])
+    await office.run_jobs()
+    assert await office.decision("s1") == "hold"
+
+
+async def test_a_dismissed_alert_comes_back_for_another_unknown_prompt(office):
+    for text in ("Order some tea", "Order some milk"):
+        await office.send(await office.claim("ann", text, prompts=[{"text": text}]), honest)
+        (alert,) = await office.rows(Alert, dismissed_at=None)
+        await dismiss_alert(office.backend, alert.id, "reviewer")

@@ -149,7 +149,7 @@ class Office:
 
     async def status_token(self, submission):
         row = await self.submission(submission)
-        return submission_status_path(self.backend.signer, row.id).removeprefix("/status/")
+        return submission_status_path(self.backend.signer, row).removeprefix("/status/")
 
     async def rows(self, table, **conditions):
         async with self.backend.read() as tx:

@@ -62,6 +62,7 @@ def upgrade() -> None:
     op.create_table(
         "tombstones",
         sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("decision", sa.String(length=16), nullable=True),
         sa.Column("until", sa.DateTime(), nullable=True),
         sa.PrimaryKeyConstraint("digest", name=op.f("pk_tombstones")),
     )
@@ -194,6 +195,7 @@ def upgrade() -> None:
         sa.Column("external_id", sa.Text(), nullable=True),
         sa.Column("claimed_worker", sa.Text(), nullable=True),
         sa.Column("worker_id", sa.Integer(), nullable=True),
+        sa.Column("displaced", sa.Boolean(), nullable=False),
         sa.Column("preview", sa.Boolean(), nullable=False),
         sa.Column("opened_at", sa.DateTime(), nullable=False),
         sa.Column("abandon_at", sa.DateTime(), nullable=True),
@@ -214,7 +216,9 @@ def upgrade() -> None:
         sa.Column("decided_at", sa.DateTime(), nullable=True),
         sa.Column("first_decision", sa.String(length=16), nullable=True),
         sa.Column("first_decided_at", sa.DateTime(), nullable=True),
-        sa.Column("deadline_step", sa.Text(), nullable=True),
+        sa.Column("listed_at", sa.DateTime(), nullable=True),
+        sa.Column("deadline_warned", sa.Boolean(), nullable=False),
+        sa.Column("return_requested", sa.Boolean(), nullable=False),
         sa.Column("platform_status", sa.Text(), nullable=True),
         sa.Column("confirmed_at", sa.DateTime(), nullable=True),
         sa.Column("draw", sa.Double(), nullable=False),

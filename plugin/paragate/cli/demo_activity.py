@@ -116,7 +116,7 @@ async def _review(
         one for turn, one in played if turn.worker == demo_script.TURNS_BAD and not turn.sincere
     ]
     with suppress(ConflictError, NotFoundError):
-        token = submission_status_path(backend.signer, held[-1].id).removeprefix("/status/")
+        token = submission_status_path(backend.signer, held[-1]).removeprefix("/status/")
         await file_appeal(backend, token, _APPEAL)
 
 

@@ -13,8 +13,8 @@ from paragate.errors import ForbiddenError, NotFoundError, WorkerBlockedError
 from paragate.services import dealing
 from paragate.services.backend import Backend, Transaction
 from paragate.services.fields import Id, NewPrompt, RequesterInput, WorkerInput
-from paragate.services.identity import new_receipt, verify
-from paragate.services.links import refusal_status_path
+from paragate.services.identity import find_displaced, new_receipt, verify
+from paragate.services.links import name_of, refusal_status_path
 from paragate.services.lookup import find_by_receipt, find_verified, project_named
 from paragate.services.options import options_of
 from paragate.services.sessions import Session, describe_session
@@ -87,6 +87,9 @@ async def admit_claim(
         if opened and opened.preview != claim.preview:
             opened, receipt = None, new_receipt()
         external_id = claim.submission or receipt
+        if worker and not opened and not confirmed:
+            # An old link must not take an id back from the worker who has it now.
+            opened = await find_displaced(tx, project.id, worker, external_id)
         refusal = None
         if worker and not opened and not finished:
             refusal = await _refusal(tx, project, worker, external_id)
@@ -109,7 +112,7 @@ async def _refusal(
     only_watching = options_of(project).shadow and mark_of(tx, worker) != "blocked"
     if (await rerate(tx, worker)).standing != "blocked" or only_watching:
         return None
-    path = refusal_status_path(tx.signer, worker.id, project.id)
+    path = refusal_status_path(tx.signer, worker, project.id)
     return WorkerBlockedError(_REFUSAL, status_path=path)
 
 
@@ -161,6 +164,6 @@ async def _deal_and_admit(
         await dealing.deal_least_covered(tx, submission, options_of(project))
     expires_at = tx.now + timedelta(seconds=tx.settings.session_seconds)
     return Admission(
-        token=tx.signer.sign("session", str(submission.id), expires_at),
+        token=tx.signer.sign("session", name_of(tx.signer, submission), expires_at),
         session=await describe_session(tx, submission, first),
     )

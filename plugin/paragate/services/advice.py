@@ -9,6 +9,7 @@ from cachetools import LRUCache
 from pydantic import Field
 
 from paragate.checks.languages import DEFAULT
+from paragate.checks.merging import merged
 from paragate.checks.results import Hint
 from paragate.errors import UnavailableError
 from paragate.services.backend import Backend
@@ -41,7 +42,7 @@ class Advisor:
     def __init__(self, backend: Backend, models: ModelClient) -> None:
         self._backend, self._models = backend, models
         self._tickets: LRUCache[str, Ticket] = LRUCache(10_000)
-        self._prompts: LRUCache[tuple[int, str], _PromptIn] = LRUCache(5_000_000, _characters)
+        self._prompts: LRUCache[tuple[str, str], _PromptIn] = LRUCache(5_000_000, _characters)
         self.throttle = Throttle("calls in this session", burst=3_000, per_second=50)
         self._turn, self._waiting = asyncio.Lock(), 0.0
         self._deep_calls = asyncio.Semaphore(_DEEP_CALLS_AT_ONCE)
@@ -57,13 +58,13 @@ class Advisor:
 
     def forget_prompts(self, ticket: Ticket, prompt_ids: Sequence[str]) -> None:
         for prompt_id in prompt_ids:
-            self._prompts.pop((ticket.submission_id, prompt_id), None)
+            self._prompts.pop((ticket.session, prompt_id), None)
 
     async def quick(self, ticket: Ticket, draft: Draft) -> Hints:
         began = time.perf_counter()
         ticket.check(self._backend.clock())
         weight = 1 + sum(map(len, draft.texts)) / _CHARACTERS_A_DRAFT
-        self.throttle.take(ticket.submission_id, weight)
+        self.throttle.take(ticket.session, weight)
         language, prompt = await self._prompt(ticket, draft.prompt_id)
         checks = await self._checks.get(language)
         if self._waiting > _WAITING_TO_SHED_QUICK:
@@ -89,12 +90,12 @@ class Advisor:
                     language, prompt = await self._prompt(ticket, draft.prompt_id)
                     deep = await self._models.deep_hints(language, prompt, draft.texts)
                 HINT_SECONDS.labels("deep").observe(time.perf_counter() - began)
-                return [_merged(*both) for both in zip(quick, deep, strict=True)]
+                return [merged(*both) for both in zip(quick, deep, strict=True)]
         HINTS_SHED.labels("deep").inc()
         return None
 
     async def _prompt(self, ticket: Ticket, prompt_id: str) -> _PromptIn:
-        key = ticket.submission_id, prompt_id
+        key = ticket.session, prompt_id
         if (prompt := self._prompts.get(key)) is None:
             prompt = self._prompts[key] = await prompt_of_session(self._backend, ticket, prompt_id)
         return prompt
@@ -103,12 +104,3 @@ class Advisor:
 def _characters(found: _PromptIn) -> int:
     _, prompt = found
     return 200 + len(prompt.text) + sum(map(len, prompt.slots))
-
-
-def _merged(quick: list[Hint], deep: list[Hint]) -> list[Hint]:
-    if any(hint.kind in ("empty", "repeat", "gibberish", "language") for hint in quick):
-        return quick  # grammar and meaning are beside the point
-    warned = {hint.kind for hint in quick if hint.severity != "info"}
-    deep = [hint for hint in deep if hint.severity != "info" or hint.kind not in warned]
-    deeper = {hint.kind for hint in deep}
-    return [hint for hint in quick if hint.kind not in deeper] + deep

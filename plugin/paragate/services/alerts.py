@@ -9,11 +9,19 @@ from paragate.store.tables import Alert, Submission
 
 
 async def raise_alert(
-    tx: Transaction, project_id: str, kind: str, message: str, about: Submission | None = None
+    tx: Transaction,
+    project_id: str,
+    kind: str,
+    message: str,
+    about: Submission | None = None,
+    *,
+    again: bool = False,
 ) -> None:
-    """Once for each kind and submission: a dismissed alert does not come back by itself."""
+    """Once for each kind and submission. A dismissed one comes back only if raised `again`."""
     subject = str(about.id) if about else ""
     known = select(Alert.id).where(*_same(project_id, kind, subject)).limit(1)
+    if again:
+        known = known.where(Alert.dismissed_at.is_(None))
     if not await tx.db.scalar(known):
         tx.db.add(
             Alert(

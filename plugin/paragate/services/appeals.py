@@ -1,6 +1,7 @@
 """A worker's view of a decision or a refusal, and their appeal against it."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Literal
 
 from sqlalchemy import delete, select
@@ -12,12 +13,15 @@ from paragate.services.decisions import record_verdict
 from paragate.services.events import APPEAL_FILED, FINAL, announce
 from paragate.services.fields import Note, RequesterInput
 from paragate.services.gate import gate_of
+from paragate.services.links import row_named
 from paragate.services.options import options_of
 from paragate.services.review import Marking, Ruling, mark, rule
 from paragate.services.standing import current_reputation
 from paragate.store.tables import Appeal, Project, Proposal, Submission, Worker
 
 Outcome = Literal["pending", "pay", "hold", "reject", "refused", "admitted"]
+
+_APPEAL_AGAIN_AFTER = timedelta(days=30)
 
 
 class Resolution(RequesterInput):
@@ -59,9 +63,9 @@ async def file_appeal(backend: Backend, token: str, message: str) -> None:
         ids = {"worker_id": case.worker_id, "submission_id": submission and submission.id}
         appeal = Appeal(project_id=case.project.id, message=message, filed_at=tx.now, **ids)
         tx.db.add(appeal)
-        if submission:  # an appealed rejection needs a person
+        if submission:  # a person must read the appeal before any rejection
             await tx.db.execute(
-                delete(Proposal).filter_by(submission_id=submission.id, decided_by="policy")
+                delete(Proposal).filter_by(submission_id=submission.id, decision="reject")
             )
         worker = await tx.db.get_one(Worker, case.worker_id)
         await tx.db.flush()
@@ -110,12 +114,12 @@ async def _make_amends(tx: Transaction, appeal: Appeal, actor: str) -> None:
 async def _case(tx: Transaction, token: str) -> Case:
     gone = NotFoundError("This link is incomplete, or the data behind it was erased.")
     try:
-        kind, row_id, *project_id = tx.signer.open("status", token).subject.split(":")
+        kind, name, *project_id = tx.signer.open("status", token).subject.split(":")
     except UnauthorizedError:
         raise gone from None
-    if kind == "submission" and (submission := await tx.db.get(Submission, int(row_id))):
+    if kind == "submission" and (submission := await row_named(tx, Submission, name)):
         return await _submission_case(tx, submission)
-    if kind == "refusal" and (worker := await tx.db.get(Worker, int(row_id))):
+    if kind == "refusal" and (worker := await row_named(tx, Worker, name)):
         return await _refusal_case(tx, worker, await tx.db.get_one(Project, project_id[0]))
     raise gone
 
@@ -138,12 +142,14 @@ async def _refusal_case(tx: Transaction, worker: Worker, project: Project) -> Ca
     refused = reputation.standing == "blocked"
     appeals = select(Appeal).filter_by(worker_id=worker.id, submission_id=None)
     appeal = await tx.db.scalar(appeals.order_by(Appeal.id.desc()).limit(1))
-    about_an_older_refusal = refused and appeal and appeal.outcome == "upheld"
+    answered = appeal.resolved_at if appeal else None
+    long_ago = answered and answered < tx.now - _APPEAL_AGAIN_AFTER
+    may_appeal_anew = refused and appeal and (appeal.outcome == "upheld" or long_ago)
     return Case(
         project=project,
         worker_id=worker.id,
         submission=None,
         outcome="refused" if refused else "admitted",
         reasons=list(reputation.reasons) if refused else [],
-        appeal=None if about_an_older_refusal else appeal,
+        appeal=None if may_appeal_anew else appeal,
     )

@@ -12,7 +12,9 @@ from paragate.checks.results import EarlierSet, SetAssessment
 from paragate.services.alerts import clear_alert, raise_alert
 from paragate.services.backend import Backend, Transaction
 from paragate.services.blame import recheck_prompt
+from paragate.services.dealing import count_deals
 from paragate.services.model_client import AssessCall
+from paragate.services.model_versions import correction_for
 from paragate.services.options import options_of
 from paragate.services.standing import rerate
 from paragate.store.evidence import NEWEST_FIRST, evidence_of_submission
@@ -65,12 +67,18 @@ async def lease_batch(backend: Backend) -> Batch | None:
     if not leased:
         return None
     async with backend.read() as tx:
-        earlier = await _earlier(tx, sets)
+        earlier = await earlier_than(tx, sets)
         language = options_of(await tx.db.get_one(Project, leased[0].project_id)).language
+        correction = await correction_for(tx, language)
     return Batch(
         workers={submission.id: submission.worker_id for submission in leased},
         set_ids=[stored.id for stored, _, _ in sets],
-        call=AssessCall(language=language, sets=[_written(*row) for row in sets], earlier=earlier),
+        call=AssessCall(
+            language=language,
+            sets=[written_set(*row) for row in sets],
+            earlier=earlier,
+            correction=correction,
+        ),
     )
 
 
@@ -130,7 +138,7 @@ def _share_context(
     )
 
 
-async def _earlier(
+async def earlier_than(
     tx: Transaction, sets: Sequence[tuple[StoredSet, str, int | None]]
 ) -> list[EarlierSet]:
     first = sets[0][0]
@@ -149,12 +157,12 @@ async def _earlier(
         for row in await tx.db.execute(latest.where(column == value).limit(count)):
             found[row[0].submitted_at, row[0].id] = row
     return [
-        EarlierSet(written=_written(*row), summary=tuple(row[0].summary))
+        EarlierSet(written=written_set(*row), summary=tuple(row[0].summary))
         for _, row in sorted(found.items())
     ]
 
 
-def _written(stored: StoredSet, prompt: str, worker_id: int | None) -> WrittenSet:
+def written_set(stored: StoredSet, prompt: str, worker_id: int | None) -> WrittenSet:
     # Unverified work has no worker here: it neither reads nor joins anybody's history.
     return WrittenSet(
         prompt=Prompt(text=prompt, slots=tuple(stored.slots)),
@@ -183,6 +191,7 @@ def _store(stored: StoredSet, result: SetAssessment, worker_id: int | None) -> N
     stored.cheating = result.cheating
     stored.text_results = [asdict(text) for text in result.texts]
     stored.findings = [asdict(finding) for finding in result.findings]
+    stored.ratings = [asdict(one) for one in result.ratings]
     stored.summary = list(result.summary)
     stored.model_version = result.model_version
 
@@ -195,10 +204,14 @@ async def _mark_assessed(tx: Transaction, submission: Submission) -> None:
         submission.awaits_policy |= submission.decision == "pending"
         return
     own = await evidence_of_submission(tx.db, submission.id)
+    options = options_of(await tx.db.get_one(Project, submission.project_id))
     verdict = decide(
-        options_of(await tx.db.get_one(Project, submission.project_id)).policy,
+        options.policy,
         own=own,
         reputation=reputation_of(own, now=tx.now),
         missing_sets=submission.missing_sets,
     )
     submission.would_have = verdict.would_have or verdict.decision
+    # It may never be decided, and anyone can send it, so only good work keeps its prompts.
+    if submission.would_have != "pay" or options.prolific_study:
+        await count_deals(tx, submission.id, counted=False)

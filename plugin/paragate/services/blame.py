@@ -25,7 +25,7 @@ async def recheck_prompt(tx: Transaction, prompt: ProjectPrompt) -> None:
         attempts.append(Attempt(evidence=evidence, reputation=reputation))
     was_at_fault, prompt.at_fault = prompt.at_fault, prompt_at_fault(attempts)
     if prompt.at_fault and not was_at_fault:
-        await raise_alert(tx, prompt.project_id, "prompt_at_fault", _AT_FAULT)
+        await raise_alert(tx, prompt.project_id, "prompt_at_fault", _AT_FAULT, again=True)
         writers = select(StoredSet.worker_id).where(StoredSet.prompt_id == prompt.id)
         for worker in (await tx.db.scalars(select(Worker).where(Worker.id.in_(writers)))).all():
             await repair(tx, worker)

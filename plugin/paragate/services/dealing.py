@@ -8,9 +8,9 @@ from paragate import limits
 from paragate.errors import InvalidInputError
 from paragate.services.backend import Backend, Transaction
 from paragate.services.fields import NewPrompt
-from paragate.services.options import ProjectOptions
+from paragate.services.options import ProjectOptions, options_of
 from paragate.services.prompts import prompt_id_for
-from paragate.store.tables import Deal, ProjectPrompt, Submission
+from paragate.store.tables import Deal, Project, ProjectPrompt, Submission
 
 
 async def deals_of(tx: Transaction, submission_id: int) -> list[Deal]:
@@ -66,7 +66,7 @@ async def confirmed_prompts(
 
 async def sets_owed(tx: Transaction, project_id: str, options: ProjectOptions) -> int:
     """How many sets a session owes when its page, not the server, chose the prompts."""
-    if not (options.completion_code or options.prolific_study):
+    if not options.pays_by_code:
         return 1
     # The code is the same for everyone, so a page of the worker's own must not earn it cheaply.
     full_task = _confirmed(project_id).limit(options.prompts_per_task)
@@ -116,7 +116,9 @@ async def _add(
             tx.db.add(deal)
     if len(dealt) > limits.SETS_PER_SUBMISSION:
         raise InvalidInputError(f"A session takes at most {limits.SETS_PER_SUBMISSION} prompts.")
-    if submission.abandon_at:
+    # Prolific confirms its own participants, so a stranger with the link reserves nothing.
+    project = await tx.db.get_one(Project, submission.project_id)
+    if submission.abandon_at and (submission.worker_id or not options_of(project).prolific_study):
         await count_deals(tx, submission.id, counted=True)
     return dealt
 

@@ -45,9 +45,9 @@ async def record_decision(
         return
     submission.decided_at = tx.now
     await count_deals(tx, submission.id, counted=decision == "pay")
-    outdated = (Delivery.submission_id == submission.id, Delivery.state.in_(("pending", "failed")))
-    await tx.db.execute(update(Delivery).where(*outdated).values(state="superseded"))
     if decision in FINAL:
+        unsent = Delivery.submission_id == submission.id, Delivery.state.in_(("pending", "failed"))
+        await tx.db.execute(update(Delivery).where(*unsent).values(state="superseded"))
         for kind in ("deadline", "never_received", "not_assessed"):
             await clear_alert(tx, submission.project_id, kind, submission)
     if by == "platform":  # it has happened already; telling anyone could pay it again

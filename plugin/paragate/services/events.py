@@ -57,7 +57,7 @@ async def announce_submission(
         "worker": submission.claimed_worker,
         "decision": submission.decision,
         "reasons": submission.reasons,
-        "status_url": tx.settings.base_url + submission_status_path(tx.signer, submission.id),
+        "status_url": tx.settings.base_url + submission_status_path(tx.signer, submission),
         **more,
     }
     final = event == DECIDED and submission.decision in FINAL

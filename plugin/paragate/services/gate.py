@@ -10,11 +10,13 @@ from paragate.errors import ConflictError, NotFoundError
 from paragate.services.backend import Backend, Transaction
 from paragate.services.events import FINAL
 from paragate.services.fields import Id, RequesterInput
-from paragate.services.identity import verify_receipt, was_paid_and_erased
+from paragate.services.identity import verify_receipt
 from paragate.services.lookup import find_verified, project_named
+from paragate.services.tombstones import erased_decision
 from paragate.store.tables import Submission
 from paragate_workers.policy import Decision
 
+_ERASED = "It was settled, and its data has been erased."
 _UNVERIFIED = "The requester has yet to confirm who sent this submission."
 
 
@@ -44,9 +46,6 @@ class NamedGate(Gate):
     verified: bool
 
 
-_PAID_AND_ERASED = Gate(decision="pay", reasons=["It was paid, and its data has been erased."])
-
-
 def gate_of(tx: Transaction, submission: Submission) -> Gate:
     if submission.decision != "pending":
         return Gate(decision=submission.decision, reasons=submission.reasons)
@@ -58,8 +57,8 @@ async def read_gate(backend: Backend, project_id: str, external_id: str) -> Gate
         await project_named(tx, project_id)
         if submission := await find_verified(tx, project_id, external_id):
             return gate_of(tx, submission)
-        if await was_paid_and_erased(tx, project_id, external_id):
-            return _PAID_AND_ERASED
+        if decision := await erased_decision(tx, project_id, external_id):
+            return Gate(decision=decision, reasons=[_ERASED])
         claimed = select(Submission.id).filter_by(project_id=project_id, external_id=external_id)
         if await tx.db.scalar(claimed.limit(1)):
             return Gate(decision="pending", reasons=[_UNVERIFIED])
@@ -111,8 +110,8 @@ async def _verify_one(tx: Transaction, project_id: str, named: NamedSubmission) 
         gate = gate_of(tx, submission)
     except ConflictError as conflict:
         verified, gate = False, Gate(decision="pending", reasons=[str(conflict)])
-        if await was_paid_and_erased(tx, project_id, named.submission):
-            gate = _PAID_AND_ERASED
+        if decision := await erased_decision(tx, project_id, named.submission, named.worker):
+            gate = Gate(decision=decision, reasons=[_ERASED])
     return NamedGate(
         submission=named.submission, worker=named.worker, verified=verified, **vars(gate)
     )

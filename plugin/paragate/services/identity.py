@@ -2,15 +2,18 @@
 
 import secrets
 
+from sqlalchemy import select
+
 from paragate.errors import ConflictError
 from paragate.services.alerts import clear_alert, raise_alert
 from paragate.services.backend import Transaction
 from paragate.services.dealing import count_deals
 from paragate.services.lookup import find_by_receipt, find_verified
 from paragate.services.standing import ensure_worker
-from paragate.store.tables import Proposal, Submission, Tombstone
+from paragate.services.tombstones import erased_decision
+from paragate.store.tables import Proposal, Submission
 
-NEVER_RECEIVED = (
+_NEVER_RECEIVED = (
     "The platform lists this submission, but its work has not reached this server."
     " A reviewer can pay it all the same."
 )
@@ -21,12 +24,25 @@ def new_receipt() -> str:
     return f"r{secrets.token_hex(16)}"
 
 
-async def was_paid_and_erased(tx: Transaction, project_id: str, external_id: str) -> bool:
-    return bool(await tx.db.get(Tombstone, tx.signer.digest("paid", project_id, external_id)))
+async def note_never_received(tx: Transaction, submission: Submission) -> None:
+    submission.listed_at = submission.listed_at or tx.now  # the platform's deadline runs from here
+    await raise_alert(tx, submission.project_id, "never_received", _NEVER_RECEIVED, submission)
+
+
+async def find_displaced(
+    tx: Transaction, project_id: str, worker: str, external_id: str
+) -> Submission | None:
+    displaced = select(Submission).filter_by(
+        project_id=project_id, external_id=external_id, claimed_worker=worker, displaced=True
+    )
+    return await tx.db.scalar(displaced.order_by(Submission.id.desc()).limit(1))
 
 
 async def verify(tx: Transaction, submission: Submission, worker: str, external_id: str) -> None:
-    await _free_id(tx, submission.project_id, external_id)
+    if earlier := await _free_id(tx, submission.project_id, external_id):
+        submission.listed_at = earlier.listed_at
+    submission.displaced = False
+    await clear_alert(tx, submission.project_id, "displaced", submission)
     submission.worker_id = (await ensure_worker(tx, worker)).id
     submission.claimed_worker, submission.external_id = worker, external_id
     if submission.settles_at:
@@ -42,7 +58,7 @@ async def verify_receipt(
     """The requester says who sent this receipt. Raises before changing anything if it can't be."""
     submission = await _named_submission(tx, project_id, worker, external_id, receipt)
     if not submission.submitted_at and submission.decision == "pending":
-        await raise_alert(tx, project_id, "never_received", NEVER_RECEIVED, submission)
+        await note_never_received(tx, submission)
     return submission
 
 
@@ -54,7 +70,10 @@ async def _named_submission(
     if own and (own.submitted_at or own.receipt == receipt or not receipt):
         return own
     named = await find_by_receipt(tx, project_id, receipt) if receipt else None
+    named = named or await find_displaced(tx, project_id, worker, external_id)
     if named is None or named.preview:
+        if holder and not own and holder.abandon_at:
+            raise ConflictError(f"Another worker is still working on {external_id!r}.")
         return own or await expect_work(
             tx, project_id, worker, external_id, receipt=None if named else receipt
         )
@@ -77,23 +96,27 @@ async def expect_work(
         project_id=project_id, receipt=receipt or new_receipt(), opened_at=tx.now
     )
     tx.db.add(submission)
+    await tx.db.flush()
     await verify(tx, submission, worker, external_id)
-    await raise_alert(tx, project_id, "never_received", NEVER_RECEIVED, submission)
+    await note_never_received(tx, submission)
     return submission
 
 
-async def _free_id(tx: Transaction, project_id: str, external_id: str) -> None:
+async def _free_id(tx: Transaction, project_id: str, external_id: str) -> Submission | None:
     """Platforms hand an abandoned submission's id to the next worker."""
-    if await was_paid_and_erased(tx, project_id, external_id):
-        raise ConflictError(f"The submission {external_id!r} is already paid.")
+    if decision := await erased_decision(tx, project_id, external_id):
+        settled = "paid" if decision == "pay" else "rejected"
+        raise ConflictError(f"The submission {external_id!r} is already {settled}.")
     if not (holder := await find_verified(tx, project_id, external_id)):
-        return
+        return None
     if holder.submitted_at or await _is_under_review(tx, holder):
         raise ConflictError(f"The submission {external_id!r} belongs to another worker.")
     holder.worker_id = holder.abandon_at = None
+    holder.displaced = True
     await count_deals(tx, holder.id, counted=False)
     await clear_alert(tx, project_id, "never_received", holder)
     await tx.db.flush()
+    return holder
 
 
 async def _is_under_review(tx: Transaction, submission: Submission) -> bool:

@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar
 import aiohttp
 from pydantic import BaseModel
 
+from paragate.checks.correction import Correction
 from paragate.checks.results import EarlierSet, Hint, SetAssessment
 from paragate.errors import UnavailableError
 from paragate_workers.work import Prompt, WrittenSet
@@ -24,6 +25,7 @@ class AssessCall(BaseModel):
     language: str
     sets: list[WrittenSet]
     earlier: list[EarlierSet]
+    correction: Correction | None = None
 
 
 class AssessAnswer(BaseModel):

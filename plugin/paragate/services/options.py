@@ -80,9 +80,17 @@ class ProjectOptions(RequesterInput):
                 f"the platform pays unreviewed work after {self.deadline.days} days, so set"
                 ' at_deadline to "pay" or "return": what happens to a hold just before then'
             )
+        waits = timedelta(seconds=self.settle_seconds + self.grace_seconds)
+        if self.deadline and waits > self.deadline / 2:
+            raise ValueError("settle_seconds and grace_seconds must fit in half of the deadline")
         if self.prolific_study and self.trust_url_ids:
             raise ValueError("Prolific verifies its workers' ids, so leave trust_url_ids off")
         return self
+
+    @property
+    def pays_by_code(self) -> bool:
+        """The platform sees none of the work, so what we are sent is all that there is."""
+        return bool(self.completion_code or self.prolific_study)
 
     @property
     def deadline(self) -> timedelta | None:

@@ -102,6 +102,7 @@ async def _retry_or_give_up(tx: Transaction, delivery: Delivery, attempt: Attemp
         f"{delivery.channel}_failed",
         f"The event {delivery.type} ({delivery.message_id}) was not delivered. {attempt.detail}",
         await _submission_of(tx, delivery),
+        again=True,
     )
 
 

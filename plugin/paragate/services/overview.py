@@ -11,7 +11,7 @@ from sqlalchemy import func, select
 from paragate.services.backend import Transaction
 from paragate.services.contribution import EPOCH, PERIODS, PaymentState, Scale
 from paragate.services.counting import tallies
-from paragate.services.deadlines import warning_lead
+from paragate.services.deadlines import deadline_of, warning_lead
 from paragate.services.fields import RequesterInput
 from paragate.services.options import ProjectOptions, options_of
 from paragate.services.review_queue import OPEN_HOLDS
@@ -166,6 +166,5 @@ async def _near_deadline(
     return [
         NearDeadline(id=one.id, submission=one.external_id, worker=one.claimed_worker, deadline=due)
         for one in holds
-        if (due := (one.submitted_at or one.opened_at) + deadline)
-        <= tx.now + warning_lead(deadline)
+        if (due := deadline_of(one, deadline)) <= tx.now + warning_lead(deadline)
     ]

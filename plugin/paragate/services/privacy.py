@@ -13,6 +13,7 @@ from paragate.services.dealing import count_deals
 from paragate.services.events import DECIDED, FINAL
 from paragate.services.lookup import find_worker
 from paragate.services.standing import current_reputation, mark_of
+from paragate.services.tombstones import leave_tombstones
 from paragate.store import tables
 from paragate.store.columns import Base
 from paragate.store.tables import Delivery, ProjectPrompt, StoredSet, Submission, Tombstone, Worker
@@ -57,11 +58,8 @@ async def erase_worker(
             await _refuse_while_owed(tx, submissions)
         for submission in submissions:
             await count_deals(tx, submission.id, counted=False)
-            if submission.decision == "pay":
-                # A results file may name it by its receipt alone.
-                for name in (str(submission.external_id), submission.receipt):
-                    paid = tx.signer.digest("paid", submission.project_id, name)
-                    await tx.db.merge(Tombstone(digest=paid))
+            if submission.decision in FINAL:
+                await leave_tombstones(tx, submission)
         if worker and (await current_reputation(tx, worker)).standing == "blocked":
             ordered = mark_of(tx, worker) == "blocked"
             until = worker.mark_until if ordered else tx.now + _ERASED_BLOCK_LASTS
@@ -89,7 +87,11 @@ async def _everything_of(
 
 
 async def _refuse_while_owed(tx: Transaction, submissions: list[Submission]) -> None:
-    undecided = sum(bool(one.submitted_at) and one.decision not in FINAL for one in submissions)
+    undecided = any(
+        one.submitted_at and one.decision not in FINAL
+        for one in submissions
+        if one.worker_id or one.would_have in (None, "pay")  # a stranger's junk is no obstacle
+    )
     workers = {one.worker_id for one in submissions}
     undelivered = select(Delivery.id).where(
         Delivery.worker_id.in_(workers),

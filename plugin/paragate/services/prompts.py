@@ -57,7 +57,8 @@ async def _confirm(tx: Transaction, stored: ProjectPrompt, given: NewPrompt) -> 
     stored.confirmed = True
     waiting = select(Submission).join(StoredSet).where(StoredSet.prompt_id == stored.id)
     for submission in await tx.db.scalars(waiting.where(StoredSet.worker_id.is_not(None))):
-        submission.awaits_policy = submission.decision == "pending"
+        held_by_policy = (submission.decision, submission.decided_by) == ("hold", "policy")
+        submission.awaits_policy = submission.decision == "pending" or held_by_policy
         await rerate(tx, await tx.db.get_one(Worker, submission.worker_id))
     others = select(ProjectPrompt.id).filter_by(project_id=stored.project_id, confirmed=False)
     if not await tx.db.scalar(others.limit(1)):

@@ -18,10 +18,10 @@ from paragate.services.alerts import clear_alert, raise_alert
 from paragate.services.backend import Backend, Transaction
 from paragate.services.decisions import record_decision
 from paragate.services.events import FINAL
-from paragate.services.identity import NEVER_RECEIVED, expect_work, verify
+from paragate.services.identity import expect_work, note_never_received, verify
 from paragate.services.lookup import find_verified
 from paragate.services.options import options_of
-from paragate.store.tables import Project, Submission
+from paragate.store.tables import Delivery, Project, Submission
 from paragate_workers.policy import Decision
 
 _EVERY = timedelta(minutes=5)
@@ -134,11 +134,17 @@ async def _compare(tx: Transaction, ours: Submission, status: str, asked_at: dat
         await record_decision(tx, ours, settled, [f"It is {status} on Prolific."], by="platform")
     elif settled == ours.decision:
         ours.confirmed_at = ours.confirmed_at or tx.now
-    elif settled or confirmed_earlier:
+    elif settled or confirmed_earlier or await _was_never_sent(tx, ours):
         ours.confirmed_at = None
         await raise_alert(tx, ours.project_id, "differs_there", differs, ours)
     elif status == "AWAITING REVIEW" and not ours.submitted_at and ours.decision not in FINAL:
-        await raise_alert(tx, ours.project_id, "never_received", NEVER_RECEIVED, ours)
-    elif status in CLOSED_UNPAID and ours.submitted_at and ours.deadline_step != "return_requested":
+        await note_never_received(tx, ours)
+    elif status in CLOSED_UNPAID and ours.submitted_at and not ours.return_requested:
         message = f"The work was finished here, but is {status} on Prolific and so goes unpaid."
         await raise_alert(tx, ours.project_id, "closed_there", message, ours)
+
+
+async def _was_never_sent(tx: Transaction, ours: Submission) -> bool:
+    """Decided before the project had its study. It may have been paid another way, so only tell."""
+    sent = select(Delivery.id).filter_by(submission_id=ours.id, channel="prolific").limit(1)
+    return ours.decision in FINAL and not await tx.db.scalar(sent)

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from paragate.errors import ConflictError
 from paragate.services.audit import audit
 from paragate.services.backend import Backend, Transaction
-from paragate.services.decisions import propose, record_verdict, refuse_if_final
+from paragate.services.decisions import propose, record_decision, record_verdict, refuse_if_final
 from paragate.services.events import RETURN_REQUESTED, announce_submission
 from paragate.services.fields import Note, RequesterInput
 from paragate.services.lookup import verified_submission, worker_named
@@ -18,6 +18,7 @@ from paragate_workers.evidence import Review
 from paragate_workers.wording import quoted
 
 _ACCEPTED = "A reviewer accepted this work."
+_NOT_RECEIVED = "No work has reached the requester for this submission."
 _HELD = "A reviewer is holding this work for a closer look."
 
 
@@ -80,8 +81,11 @@ async def ask_for_return(backend: Backend, project_id: str, external_id: str, ac
 async def request_return(tx: Transaction, submission: Submission, actor: str) -> None:
     """Ask the worker to withdraw, which costs them less than a rejection."""
     refuse_if_final(submission)
-    if submission.deadline_step != "return_requested":
-        submission.deadline_step = "return_requested"
+    if submission.decision == "pending":  # or the policy might pay it next; a hold has an appeal
+        reason = _HELD if submission.submitted_at else _NOT_RECEIVED
+        await record_decision(tx, submission, "hold", [reason], by="reviewer")
+    if not submission.return_requested:
+        submission.return_requested = True
         audit(tx, actor, "request_return", submission=submission)
         await announce_submission(tx, submission, RETURN_REQUESTED)
 

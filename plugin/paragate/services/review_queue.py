@@ -92,7 +92,7 @@ async def _conditions(tx: Transaction, project: Project, queue: Queue, reviewer:
         appealed = exists().where(
             Appeal.submission_id == Submission.id, unindexed(Appeal.outcome) == "open"
         )
-        asked_back = func.coalesce(Submission.deadline_step, "") == "return_requested"
+        asked_back = Submission.return_requested.is_(True)
         return [Submission.project_id == project.id, *OPEN_HOLDS, ~appealed, ~asked_back]
     if queue == "alerts":
         alerted = exists().where(Alert.submission_id == Submission.id, Alert.dismissed_at.is_(None))

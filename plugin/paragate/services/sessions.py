@@ -8,6 +8,7 @@ from paragate.errors import UnauthorizedError
 from paragate.services import dealing
 from paragate.services.backend import Backend, Transaction
 from paragate.services.fields import NewPrompt
+from paragate.services.links import row_named
 from paragate.services.options import ProjectOptions, options_of
 from paragate.store.tables import Deal, Project, Submission
 from paragate_workers.work import Prompt
@@ -18,7 +19,7 @@ LATE_WORK = timedelta(days=30)
 
 @dataclass(frozen=True, kw_only=True)
 class Ticket:
-    submission_id: int
+    session: str
     expires_at: datetime
 
     def check(self, now: datetime, leeway: timedelta = timedelta(0)) -> None:
@@ -36,14 +37,14 @@ class Session:
 def ticket_for(backend: Backend, token: str) -> Ticket:
     signed = backend.signer.open("session", token)
     assert signed.expires_at
-    return Ticket(submission_id=int(signed.subject), expires_at=signed.expires_at)
+    return Ticket(session=signed.subject, expires_at=signed.expires_at)
 
 
 async def submission_of(tx: Transaction, ticket: Ticket) -> Submission:
     ticket.check(tx.now, LATE_WORK)
-    if submission := await tx.db.get(Submission, ticket.submission_id):
+    if submission := await row_named(tx, Submission, ticket.session):
         return submission
-    raise UnauthorizedError("The session of this token was erased.")
+    raise UnauthorizedError("The session of this token no longer exists.")
 
 
 async def describe_session(
@@ -70,8 +71,9 @@ async def add_page_prompts(
 async def prompt_of_session(backend: Backend, ticket: Ticket, prompt_id: str) -> tuple[str, Prompt]:
     """The project's language, and the prompt."""
     async with backend.read() as tx:
-        project_id = (await submission_of(tx, ticket)).project_id
-        if not (deal := await tx.db.get(Deal, (ticket.submission_id, prompt_id))):
+        submission = await submission_of(tx, ticket)
+        project_id = submission.project_id
+        if not (deal := await tx.db.get(Deal, (submission.id, prompt_id))):
             (prompt,) = await dealing.confirmed_prompts(tx, project_id, [prompt_id])
             deal = dealing.deal_for(prompt)
         language = options_of(await tx.db.get_one(Project, project_id)).language

@@ -53,18 +53,21 @@ def _due(tx: Transaction) -> Select[Submission]:
 
 async def _settle(tx: Transaction, submission: Submission) -> None:
     submission.awaits_policy = False
-    if await _answers_unconfirmed_prompt(tx, submission):
-        submission.reasons = [_UNCONFIRMED]
-        return
     project = await tx.db.get_one(Project, submission.project_id)
     worker = await tx.db.get_one(Worker, submission.worker_id)
+    own = await evidence_of_submission(tx.db, submission.id, confirmed_only=True)
     verdict = decide(
         options_of(project).policy,
-        own=await evidence_of_submission(tx.db, submission.id),
+        own=own,
         reputation=await rerate(tx, worker),
         missing_sets=submission.missing_sets,
         mark=mark_of(tx, worker),
     )
+    # The other sets can still earn a hold: a made-up prompt is no way around one.
+    if (not own or verdict.decision == "pay") and await _answers_unconfirmed_prompt(tx, submission):
+        if submission.decision == "pending":
+            submission.reasons = [_UNCONFIRMED]
+        return
     submission.would_have = verdict.would_have
     decision: Decision = "pay" if verdict.decision == "pay" else "hold"
     first_look = submission.decision == "pending"

@@ -137,7 +137,7 @@ async def submission_with_id(tx: Transaction, submission_id: int) -> Submission:
 
 async def submission_detail(tx: Transaction, submission: Submission) -> SubmissionDetail:
     return SubmissionDetail(
-        status_url=tx.settings.base_url + submission_status_path(tx.signer, submission.id),
+        status_url=tx.settings.base_url + submission_status_path(tx.signer, submission),
         sets=await set_views(tx, StoredSet.submission_id == submission.id),
         **vars(summarise(tx, submission, await tx.db.get(Proposal, submission.id))),
     )
@@ -161,7 +161,7 @@ def summarise(
         state=payment_state(submission),
         would_have=submission.would_have,
         upcoming=upcoming,
-        return_requested=submission.deadline_step == "return_requested",
+        return_requested=submission.return_requested,
         decided_by=submission.decided_by,
         decided_at=submission.decided_at,
         confirmed_at=submission.confirmed_at,

@@ -24,6 +24,10 @@ _UNKNOWN_PROMPTS = (
     "Workers' pages show prompts that this project does not have."
     " Their work stays pending until you confirm those prompts."
 )
+_DISPLACED = (
+    "Work has arrived for a submission id that had passed to another worker."
+    " To pay it, name its receipt under an id of its own in the gate call."
+)
 
 
 class Typing(WorkerInput):
@@ -102,6 +106,8 @@ async def store_work(
     )
     await dealing.count_deals(tx, submission.id, counted=True)
     await clear_alert(tx, submission.project_id, "never_received", submission)
+    if submission.displaced:
+        await raise_alert(tx, submission.project_id, "displaced", _DISPLACED, submission)
 
 
 async def _count_missing(
@@ -110,7 +116,12 @@ async def _count_missing(
     options: ProjectOptions,
     sets: Mapping[str, FinishedSet],
 ) -> int:
-    written = {prompt_id for prompt_id, one in sets.items() if "".join(one.texts).strip()}
+    fields = options.paraphrases_per_prompt if options.pays_by_code else 1
+    written = {  # at least half filled in
+        prompt_id
+        for prompt_id, one in sets.items()
+        if 2 * sum(bool(text.strip()) for text in one.texts) >= max(fields, len(one.texts))
+    }
     dealt = {deal.prompt_id for deal in await dealing.deals_of(tx, submission.id) if deal.required}
     if dealt:
         return len(dealt - written)
@@ -143,4 +154,6 @@ async def _record_page_prompts(tx: Transaction, submission: Submission, deals: l
         for deal in unknown
     )
     if unknown:
-        await raise_alert(tx, submission.project_id, "unconfirmed_prompts", _UNKNOWN_PROMPTS)
+        await raise_alert(
+            tx, submission.project_id, "unconfirmed_prompts", _UNKNOWN_PROMPTS, again=True
+        )

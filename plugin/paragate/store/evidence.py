@@ -45,9 +45,13 @@ async def evidence_of_worker(
     return [evidence for _, evidence in await _load(db, counted, limit)]
 
 
-async def evidence_of_submission(db: AsyncSession, submission_id: int) -> list[Evidence]:
-    rows = await _load(db, [StoredSet.submission_id == submission_id], None)
-    return [evidence for _, evidence in rows]
+async def evidence_of_submission(
+    db: AsyncSession, submission_id: int, *, confirmed_only: bool = False
+) -> list[Evidence]:
+    counted = [StoredSet.submission_id == submission_id]
+    if confirmed_only:
+        counted.append(ProjectPrompt.confirmed.is_(True))
+    return [evidence for _, evidence in await _load(db, counted, None)]
 
 
 async def evidence_on_prompt(db: AsyncSession, prompt_id: str, limit: int) -> dict[int, Evidence]:

@@ -13,6 +13,7 @@ from paragate.store.tables.parts import (
     new_step,
 )
 from paragate_workers.evidence import Review
+from paragate_workers.policy import Decision
 
 
 class SetReview(Base):
@@ -123,9 +124,10 @@ class AuditEntry(Base):
 
 
 class Tombstone(Base):
-    """All that erasure leaves: the keyed hash of a paid submission or of a blocked worker."""
+    """All that erasure leaves: the keyed hash of a settled submission or of a blocked worker."""
 
     __tablename__ = "tombstones"
 
     digest: Mapped[str] = mapped_column(primary_key=True)
+    decision: Mapped[Decision | None]
     until: Mapped[datetime | None]

@@ -85,6 +85,7 @@ class Submission(Base):
     external_id: Mapped[str | None]
     claimed_worker: Mapped[str | None] = mapped_column(index=True)
     worker_id: Mapped[int | None] = belongs_to("workers", index=True)  # set once verified
+    displaced: Mapped[bool] = mapped_column(default=False)  # its id went to another session
     preview: Mapped[bool] = mapped_column(default=False)
     opened_at: Mapped[datetime]
     abandon_at: Mapped[datetime | None] = mapped_column(index=True)
@@ -108,7 +109,9 @@ class Submission(Base):
     decided_at: Mapped[datetime | None]
     first_decision: Mapped[Decision | None]  # the policy's, which the breaker watches
     first_decided_at: Mapped[datetime | None]
-    deadline_step: Mapped[str | None]  # warned, then handled
+    listed_at: Mapped[datetime | None]  # the platform had it finished before its work came here
+    deadline_warned: Mapped[bool] = mapped_column(default=False)
+    return_requested: Mapped[bool] = mapped_column(default=False)
     platform_status: Mapped[str | None]
     confirmed_at: Mapped[datetime | None]  # the platform acknowledged a final decision
 

@@ -76,6 +76,10 @@ async def get_decisions_csv(call: Call, project_id: Id, query: UploadQuery) -> w
             row += [str(one.claimed_worker), *verdict]
         elif one.decision != "pay":
             continue
-        writer.writerow(map(spreadsheet_text, row))
+        # A negative number is no formula, and the platform must find the id as it is.
+        writer.writerow(
+            cell if cell[1:].isdecimal() and cell[0] == "-" else spreadsheet_text(cell)
+            for cell in row
+        )
     headers = {"Content-Disposition": 'attachment; filename="decisions.csv"'}
     return web.Response(text=file.getvalue(), content_type="text/csv", headers=headers)

@@ -90,7 +90,7 @@ async def get_session(call: Call, ticket: Ticket) -> SessionView:
 @routes.post("/api/v1/session/prompts", "session")
 async def add_session_prompts(call: Call, ticket: Ticket, body: PagePrompts) -> DealtPrompts:
     """Name the prompts on the worker's page, and get their ids in the same order."""
-    call.state.advisor.throttle.take(ticket.submission_id, _COST_OF_A_WRITE)
+    call.state.advisor.throttle.take(ticket.session, _COST_OF_A_WRITE)
     deals = await sessions.add_page_prompts(call.backend, ticket, body.prompts)
     call.state.advisor.forget_prompts(ticket, [deal.prompt_id for deal in deals])
     return DealtPrompts(prompts=_prompts(deals))
@@ -151,7 +151,7 @@ def _view(call: Call, session: Session) -> SessionView:
 
 def _receipt(call: Call, session: Session) -> Receipt:
     submission, options = session.submission, session.options
-    status_path = submission_status_path(call.backend.signer, submission.id)
+    status_path = submission_status_path(call.backend.signer, submission)
     code = options.completion_code if submission.submitted_at else None
     back_to_prolific = code and options.prolific_study and str(COMPLETION_URL.with_query(cc=code))
     return Receipt(
