@@ -33,7 +33,6 @@ def description_of(site):
         "additionalProperties": False,
     }
     del description["paths"]["/metrics"]  # only a whole node collects them
-    del description["paths"]["/status/{token}"]  # a page for people, errors included
     # Random ids would only ever meet a 404.
     real = {
         "project_id": [site.office.project.id],

@@ -1,7 +1,10 @@
+import asyncio
+
 import pytest
 
 from paragate.errors import ConflictError
 from paragate.services.appeals import read_case
+from paragate.services.gate import NamedSubmission, verify_and_gate
 from paragate.services.links import submission_status_path
 from paragate.store.tables import Submission
 from tests.support.office import PROMPTS, dropping, honest
@@ -131,3 +134,18 @@ async def test_a_mistyped_worker_does_not_strand_honest_work(office):
     await office.name("s1", "ann", None)
     await office.run_jobs()
     assert await office.announced() == [("s1", "pay")]
+
+
+async def test_a_long_gate_call_lets_others_in_but_nothing_is_decided_before_it_ends(office):
+    sent = await office.send(await office.claim("ann", "s1"), honest)
+    named = [NamedSubmission(submission="s1", worker="ann", receipt=sent.receipt)]
+    named += [NamedSubmission(submission=f"n{n}", worker="bob") for n in range(100)]
+    call = asyncio.create_task(verify_and_gate(office.backend, office.project.id, named))
+    await asyncio.sleep(0)
+    async with office.backend.write() as tx:
+        between_turns = await tx.db.get_one(Submission, sent.id)
+    assert between_turns.worker_id
+    assert between_turns.settles_at > office.now
+    assert len(await call) == len(named)
+    await office.run_jobs()
+    assert await office.decision("s1") == "pay"

@@ -50,4 +50,4 @@ def check(file: Path, options: ReadOptions, language: Language, output: Path | N
         write_records(output, records)
     print_parts(summary(corpus, records, judgement))
     if output:
-        print_parts([plain(f"\nWrote {output}")])
+        print_parts(["", plain(f"Wrote {output}")])

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from pydantic import ConfigDict, field_validator
 from sqlalchemy import select
@@ -16,6 +17,8 @@ from paragate.services.tombstones import erased_decision
 from paragate.store.tables import Submission
 from paragate_workers.policy import Decision
 
+_ROWS_A_TURN = 100
+_LONGEST_CALL = timedelta(minutes=10)  # should it die halfway, its rows settle after this
 _ERASED = "It was settled, and its data has been erased."
 _UNVERIFIED = "The requester has yet to confirm who sent this submission."
 
@@ -68,10 +71,23 @@ async def read_gate(backend: Backend, project_id: str, external_id: str) -> Gate
 async def verify_and_gate(
     backend: Backend, project_id: str, named: Sequence[NamedSubmission]
 ) -> list[NamedGate]:
-    """One transaction, so every row is verified before any is decided."""
-    async with backend.write() as tx:
-        await project_named(tx, project_id)
-        return [await _verify_one(tx, project_id, one) for one in named]
+    """Every row is verified before any is decided, in turns that let submissions in between."""
+    gates = []
+    put_off: dict[int, datetime] = {}  # each with the time at which it really settles
+    for start in range(0, len(named) or 1, _ROWS_A_TURN):
+        async with backend.write() as tx:
+            await project_named(tx, project_id)
+            for one in named[start : start + _ROWS_A_TURN]:
+                gate, submission = await _verify_one(tx, project_id, one)
+                gates.append(gate)
+                if submission and submission.assess_at and submission.settles_at:
+                    put_off.setdefault(submission.id, submission.settles_at)
+                    submission.settles_at = max(submission.settles_at, tx.now + _LONGEST_CALL)
+            if start + _ROWS_A_TURN >= len(named):
+                waiting = select(Submission).where(Submission.id.in_(put_off))
+                for submission in await tx.db.scalars(waiting):
+                    submission.settles_at = put_off[submission.id]
+    return gates
 
 
 async def are_due(backend: Backend, project_id: str, gates: Sequence[NamedGate]) -> bool:
@@ -101,20 +117,21 @@ async def final_decisions(backend: Backend, project_id: str) -> AsyncIterator[Su
             yield submission
 
 
-async def _verify_one(tx: Transaction, project_id: str, named: NamedSubmission) -> NamedGate:
-    verified = True
+async def _verify_one(
+    tx: Transaction, project_id: str, named: NamedSubmission
+) -> tuple[NamedGate, Submission | None]:
+    submission = None
     try:
         submission = await verify_receipt(
             tx, project_id, worker=named.worker, external_id=named.submission, receipt=named.receipt
         )
         gate = gate_of(tx, submission)
     except ConflictError as conflict:
-        verified, gate = False, Gate(decision="pending", reasons=[str(conflict)])
+        gate = Gate(decision="pending", reasons=[str(conflict)])
         if decision := await erased_decision(tx, project_id, named.submission, named.worker):
             gate = Gate(decision=decision, reasons=[_ERASED])
-    return NamedGate(
-        submission=named.submission, worker=named.worker, verified=verified, **vars(gate)
-    )
+    ids = {"submission": named.submission, "worker": named.worker}
+    return NamedGate(verified=submission is not None, **ids, **vars(gate)), submission
 
 
 def _why_pending(tx: Transaction, submission: Submission) -> list[str]:

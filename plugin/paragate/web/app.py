@@ -26,7 +26,7 @@ from paragate.web.api import (
 )
 from paragate.web.call import Call
 from paragate.web.dashboard.mount import mount_dashboard
-from paragate.web.pages import error_page, redirect
+from paragate.web.pages import PAGE_PATHS, error_page, redirect
 from paragate.web.problems import problem_response
 from paragate.web.routing import Routes, any_id_pattern
 from paragate.web.state import STATE, State
@@ -52,7 +52,6 @@ ROUTES = Routes(
     )
     for route in module.routes
 )
-_PAGES = ("/dashboard", "/status/")
 
 
 @ROUTES.get("/openapi.json", "public")
@@ -94,7 +93,7 @@ async def _answer_errors(request: web.Request, handler: Handler) -> web.StreamRe
     try:
         return await handler(request)
     except Exception as error:
-        return error_page(error) if request.path.startswith(_PAGES) else problem_response(error)
+        return error_page(error) if request.path.startswith(PAGE_PATHS) else problem_response(error)
 
 
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:

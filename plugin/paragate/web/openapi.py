@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
+from paragate.web.pages import PAGE_PATHS
 from paragate.web.problems import Problem
 from paragate.web.routing import Route
 
@@ -26,6 +27,8 @@ def describe(routes: Sequence[Route]) -> dict[str, Any]:
         if route.answer:
             success["content"] = {"application/json": {"schema": schemas[route, "serialization"]}}
         problem = {"application/problem+json": {"schema": schemas[None, "serialization"]}}
+        if route.path.startswith(PAGE_PATHS):
+            problem = {"text/html": {}}
         operation = {
             "operationId": route.handler.__name__,
             "summary": route.description.partition("\n")[0],

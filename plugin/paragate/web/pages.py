@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from paragate.web.problems import problem_for
 
+PAGE_PATHS = ("/dashboard", "/status/")  # these answer errors with a page too
 PAGE_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
