@@ -46,6 +46,10 @@ def test_a_prompt_that_speaks_of_a_text_may_be_restated_so(prompt):
     assert opening_length(prompt, "The writer says that we won") == 0
 
 
+def test_a_prompt_that_merely_mentions_a_text_is_no_excuse():
+    assert opening_length("Send a text to Mia", "This sentence says message Mia") > 0
+
+
 def test_the_worker_is_told_where_the_opening_is_and_can_still_submit():
     text = "This sentence says that bees move pollen between flowers"
     [hints] = QuickHints.load().hints(Prompt(text=PROMPT), [text])

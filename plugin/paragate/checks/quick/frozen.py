@@ -27,6 +27,7 @@ _OPENING = regex.compile(
     r"|(?:my|the|a) paraphrase (?:is|would be)"
     r") (?:that )?"
 )
+_ABOUT_A_TEXT = regex.compile(rf"(?i)\W*(?:in |according to )?(?:the|this|that|an?) (?:{_TEXT})\b")
 _LONG_WORDS = sorted(set(regex.findall("[a-z]{6,}", _OPENING.pattern)))
 _FIRST_WORDS = frozenset(
     [
@@ -66,7 +67,7 @@ def frozen_hint(prompt: str, text: str) -> Hint | None:
 
 
 def _reports_speech(prompt: str) -> bool:
-    return bool(_opening(prompt) or regex.search(rf"(?i)\b(?:{_TEXT})s?\b", prompt))
+    return bool(_opening(prompt) or _ABOUT_A_TEXT.match(prompt, 0, _CHARACTERS_READ))
 
 
 def _opening(text: str) -> int:

@@ -31,12 +31,18 @@ _PAIRS_PER_PROMPT, _PAIRS_PER_SET, _SETS_PER_WORKER = 12, 3, 20
 
 def scaling(folder: Path, sizes: Sequence[int], *, with_models: bool) -> Iterator[Row]:
     for size in sizes:
-        with TemporaryDirectory() as scratch, ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        pool = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
+        with pool, TemporaryDirectory() as scratch:
             file = Path(scratch) / "corpus.jsonl"
-            with file.open("w", encoding="utf-8") as out:
-                out.writelines(json.dumps(row) + "\n" for row in _corpus(folder, size))
+            # Not written here: a child starts with its parent's peak, which would hide its own.
+            pool.submit(_write_corpus, file, folder, size).result()
             seconds, kilobytes = pool.submit(_measure, file, with_models).result()
         yield size, seconds, 1000 * seconds / size, kilobytes // 1000, kilobytes / size
+
+
+def _write_corpus(file: Path, folder: Path, size: int) -> None:
+    with file.open("w", encoding="utf-8") as out:
+        out.writelines(json.dumps(row) + "\n" for row in _corpus(folder, size))
 
 
 def _corpus(folder: Path, size: int) -> Iterator[dict[str, str]]:
