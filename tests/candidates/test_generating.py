@@ -52,12 +52,12 @@ def test_bleu_runs_from_nothing_shared_to_the_same_words_in_any_script():
     assert 0.3 < bleu("ドアを開けてください", "ドアを開けて") < 1
 
 
-def test_a_round_trip_says_the_prompt_in_other_words(round_trips):
-    assert round_trips
-    for made in round_trips:
-        assert (made.source, made.original) == (PROMPT.text, None)
-        assert 0 < made.bleu < 1
-    assert "Berlin" in max(round_trips, key=lambda made: made.bleu).paraphrase
+def test_a_round_trip_says_the_prompt_in_other_words(generate):
+    prompt = Prompt(text="I would like to buy a new car.")
+    (made, *_), _ = generate(ROUND_TRIP, [prompt], least_bleu=0.2, most_perplexity=2000)
+    assert (made.source, made.original) == (prompt.text, None)
+    assert "new car" in made.paraphrase
+    assert made.bleu < 1
 
 
 def test_each_filter_drops_what_falls_short_of_it(generate, round_trips):

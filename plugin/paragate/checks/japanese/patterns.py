@@ -51,7 +51,7 @@ class SplitSet:
         for text in self.written.texts:
             # Sudachi splits by context, so it would split a jumbled or cut sentence another way.
             reused = (_in_words_of(base, text) for base in (self.prompt, *texts[:1]))
-            texts.append(next((words for words in reused if words), None) or analyse(text))
+            texts.append(next(filter(None, reused), []) or analyse(text))
         return texts
 
     @cached_property
