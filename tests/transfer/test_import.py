@@ -94,6 +94,16 @@ async def test_the_file_confirms_its_prompts_and_drops_one_that_only_the_page_na
     assert await office.announced() == [("a1", "pay"), ("b1", "hold")]
 
 
+async def test_a_set_that_is_mostly_blank_is_missing(office):
+    header = ("submission", "worker", "source", "paraphrase1", "paraphrase2", "paraphrase3")
+    rows = [("a1", "ann", TEA, "Get tea", "", ""), ("b1", "bob", TEA, "Get tea", "Buy tea", "")]
+
+    await import_rows(office, header, *rows)
+    await office.run_jobs()
+
+    assert await office.announced() == [("a1", "hold"), ("b1", "pay")]
+
+
 async def test_what_the_platform_settled_is_final_and_delivers_nothing(office):
     await office.change(trust_url_ids=True)
     paid, waiting = honest(TEA), honest(TEA)

@@ -110,18 +110,19 @@ async def store_work(
         await raise_alert(tx, submission.project_id, "displaced", _DISPLACED, submission)
 
 
+def is_answered(texts: Sequence[str], options: ProjectOptions) -> bool:
+    """At least half filled in."""
+    fields = options.paraphrases_per_prompt if options.pays_by_code else 1
+    return 2 * sum(bool(text.strip()) for text in texts) >= max(fields, len(texts))
+
+
 async def _count_missing(
     tx: Transaction,
     submission: Submission,
     options: ProjectOptions,
     sets: Mapping[str, FinishedSet],
 ) -> int:
-    fields = options.paraphrases_per_prompt if options.pays_by_code else 1
-    written = {  # at least half filled in
-        prompt_id
-        for prompt_id, one in sets.items()
-        if 2 * sum(bool(text.strip()) for text in one.texts) >= max(fields, len(one.texts))
-    }
+    written = {prompt_id for prompt_id, one in sets.items() if is_answered(one.texts, options)}
     dealt = {deal.prompt_id for deal in await dealing.deals_of(tx, submission.id) if deal.required}
     if dealt:
         return len(dealt - written)

@@ -14,7 +14,7 @@ from paragate.services.importing.matching import Match
 from paragate.services.importing.platform_status import reason_for
 from paragate.services.options import options_of
 from paragate.services.standing import ensure_worker
-from paragate.services.submit import FinishedSet, content_digest
+from paragate.services.submit import FinishedSet, content_digest, is_answered
 from paragate.store.tables import Deal, Project, ProjectPrompt, StoredSet, Submission, Worker
 from paragate_workers.work import WrittenSet
 
@@ -37,15 +37,15 @@ def time_of(tx: Transaction, match: Match) -> datetime:
 
 def arrival(tx: Transaction, project: Project, match: Match) -> Row:
     """A submission's columns when its work comes from the file."""
-    at = time_of(tx, match)
+    at, options = time_of(tx, match), options_of(project)
     sets = sets_to_store(sets_of(project.id, match.named.row))
     finished = {key: FinishedSet(prompt_id=key, texts=list(one.texts)) for key, one in sets.items()}
     return {
         "submitted_at": at,
         "assess_at": tx.now,
-        "settles_at": max(tx.now, at + timedelta(seconds=options_of(project).settle_seconds)),
+        "settles_at": max(tx.now, at + timedelta(seconds=options.settle_seconds)),
         "content_digest": content_digest(finished),
-        "missing_sets": sum(map(is_blank, match.named.row.sets)),
+        "missing_sets": sum(not is_answered(one.texts, options) for one in match.named.row.sets),
         "abandon_at": None,
     }
 

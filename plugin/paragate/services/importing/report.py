@@ -10,7 +10,7 @@ _SENTENCES = {
     "never_received": "Listed, but their work is not here (see the alerts)",
     "foreign_receipts": "Named another submission's receipt, which was ignored",
     "unfinished": "Left out: returned, timed out or still under way",
-    "erased": "Left out: paid, and since erased",
+    "erased": "Left out: settled, and since erased",
     "conflicts": "Left out: another worker took their id meanwhile",
     "unchanged": "Unchanged",
     "prompts": "Prompts added or confirmed",

@@ -20,6 +20,8 @@ from paragate.services.importing.content import sets_of
 from paragate.services.importing.matching import Match
 from paragate.services.importing.platform_status import take_status
 from paragate.services.importing.report import ImportReport
+from paragate.services.options import options_of
+from paragate.services.submit import is_answered
 from paragate.store.tables import Deal, Project, Proposal, StoredSet, Submission
 
 _CHANGED_LATE = (
@@ -70,7 +72,8 @@ async def _take_text(
         await clear_alert(tx, project.id, "never_received", submission)
     await _replace_sets(tx, submission, match, actor)
 
-    answered = {key for key, texts in match.given.items() if texts}
+    options, sets = options_of(project), sets_of(project.id, match.named.row)
+    answered = {key for key, one in sets.items() if is_answered(one.texts, options)}
     if not match.named.is_whole:
         answered |= {key for key, texts in match.stored.items() if texts and key not in match.given}
     dealt = {one.prompt_id for one in await dealing.deals_of(tx, submission.id) if one.required}
