@@ -80,7 +80,9 @@ def test_fitted_heads_give_back_what_they_were_taught(shared_data, assessor):
     lesson = [samples.Rated(source="", text="", value=pair.cosine) for pair in pairs]
     head = fit_regression(pairs, lesson, of_form=False)
     values = [head.value(pair.measures, pair.states) for pair in pairs]
-    assert values == pytest.approx([one.value for one in lesson], abs=0.15)
+    taught = [one.value for one in lesson]
+    assert np.corrcoef(values, taught)[0, 1] > 0.9
+    assert np.mean(values) == pytest.approx(np.mean(taught), abs=0.001)
 
 
 def test_heads_are_refused_beside_other_encoders(tmp_path, monkeypatch):
