@@ -11,7 +11,9 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from pydantic import BaseModel
 
-from paragate.checks.languages import DEFAULT
+from paragate.checks.languages import DEFAULT, LANGUAGES
+from paragate.checks.languages.language import Learns
+from paragate.jobs.rating import with_ratings
 from paragate.logs import log_failure
 from paragate.services.model_client import (
     AssessAnswer,
@@ -52,7 +54,14 @@ class _Host:
     async def assess(self, request: web.Request) -> web.Response:
         call = AssessCall.model_validate_json(await request.read())
         assessor = await self._assessors.get(call.language)
-        results = assessor.assess(call.sets, call.earlier)
+        if call.correction and isinstance(assessor, Learns):
+            assessor = assessor.taught(call.correction)
+        results = (
+            with_ratings(result, written, LANGUAGES[call.language], assessor)
+            for result, written in zip(
+                assessor.assess(call.sets, call.earlier), call.sets, strict=True
+            )
+        )
         # Step by step, so that deep hints get their turn during a long submission.
         assessments = [await self._run(lambda: next(results)) for _ in call.sets]
         return _respond(AssessAnswer(assessments=assessments))

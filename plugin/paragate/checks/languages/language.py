@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
+from paragate.checks.correction import Correction
 from paragate.checks.results import EarlierSet, Hint, SetAssessment
 from paragate.errors import InvalidInputError
 from paragate_workers.work import Prompt, WrittenSet
@@ -25,6 +26,11 @@ class Assesses(Protocol):
     ) -> Iterator[SetAssessment]: ...
 
     def deep_hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]: ...
+
+
+@runtime_checkable
+class Learns(Protocol):
+    def taught(self, correction: Correction) -> Assesses: ...
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,1 @@
+"""Learning from reviewers: a small correction on top of the shipped model."""
