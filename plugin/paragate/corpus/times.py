@@ -81,7 +81,7 @@ def _agreed(
         for text in lines:
             try:
                 values[text] = read(_plain(text))
-            except (ValueError, OverflowError):
+            except (ValueError, ArithmeticError):
                 unreadable.append(text)
                 break
         else:
