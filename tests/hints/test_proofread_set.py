@@ -34,14 +34,14 @@ def test_a_slip_of_the_finger_is_told_from_a_stray_letter_and_from_mashing():
 
 def test_a_real_word_near_the_prompts_or_a_siblings_is_offered_as_a_correction():
     prompts, siblings, _ = proofread("Fix diner please", "A quite meal", "A quiet meal")
-    assert "Fix dinner please" in prompts.corrections
-    assert "A quiet meal" in siblings.corrections
+    assert "“dinner”" in prompts.findings[0].message
+    assert "“quiet”" in siblings.findings[0].message
     assert prompts.features["near_prompt_word"] > 0 < siblings.features["near_sibling_word"]
 
 
 def test_a_split_compound_is_offered_as_a_correction():
-    [result] = proofread("Reserve dinner this week end or some where else")
-    assert "Reserve dinner this week end or somewhere else" in result.corrections
+    [result] = proofread("Reserve dinner some where else")
+    assert "“somewhere”" in result.findings[0].message
 
 
 def test_one_foreign_word_is_a_translation_only_beside_a_foreign_sibling():

@@ -1,19 +1,21 @@
 """Scores sets of paraphrases. The server, `check` and `evaluate` all go through these steps."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from pathlib import Path
 
 from cachetools import LRUCache
 
 from paragate.checks.context import Context, Timeline
-from paragate.checks.deep.advice import advise
+from paragate.checks.correction import Correction
+from paragate.checks.deep.advice import hints_for
+from paragate.checks.deep.correcting import corrected
 from paragate.checks.deep.model import SHIPPED, Model
-from paragate.checks.deep.observing import Columns, Numbered, Observed, observe, pairs_to_read
-from paragate.checks.deep.probes import SCORES
+from paragate.checks.deep.observing import Numbered, observe, pairs_to_read
 from paragate.checks.deep.reader import Reader
-from paragate.checks.deep.reading import Pair, Reading
+from paragate.checks.deep.reading import Pair, Reading, Reads
 from paragate.checks.deep.scoring import assessments
-from paragate.checks.deep.table import Summary, tabulate
+from paragate.checks.deep.table import Summary, Table, tabulate
 from paragate.checks.quick.proofreader import shared_proofreader
 from paragate.checks.results import EarlierSet, Hint, SetAssessment
 from paragate_workers.work import Prompt, WrittenSet
@@ -26,9 +28,10 @@ _CACHE_BYTES = 64 * 2**20
 class Assessor:
     """Not thread-safe: call it from one thread at a time."""
 
-    def __init__(self, reader: Reader, model: Model) -> None:
+    def __init__(self, reader: Reads, model: Model) -> None:
         self._reader = reader
         self._model = model
+        self._taught: tuple[Correction, Assessor] | None = None
         # A draft comes again with each change to a sibling, and once more when it is submitted.
         self._readings: LRUCache[Pair, Reading] = LRUCache(
             _CACHE_BYTES, lambda reading: 30_000 + reading.word_states.nbytes
@@ -48,6 +51,12 @@ class Assessor:
         on_progress: Callable[[int], None] = lambda paraphrases: None,
     ) -> Iterator[SetAssessment]:
         """One result for each set. Both `sets` and `earlier` are in time order."""
+        for table in self.tables(sets, earlier):
+            on_progress(sum(len(one.written.texts) for one in table.observed.sets))
+            yield from assessments(self._model, table)
+
+    def tables(self, sets: Sequence[WrittenSet], earlier: Sequence[EarlierSet]) -> Iterator[Table]:
+        """The heads' inputs, for a run of sets at a time."""
         summaries = [one.summary for one in earlier]
         timeline = Timeline(
             Numbered(written=one.written, number=number) for number, one in enumerate(earlier)
@@ -57,35 +66,41 @@ class Assessor:
             for number, written in enumerate(chunk, len(summaries)):
                 contexts.append(timeline.context_of(written))
                 timeline.add(Numbered(written=written, number=number))
-            observed, columns, new = self._tabulate(chunk, contexts, summaries)
-            summaries += new
-            on_progress(sum(len(written.texts) for written in chunk))
-            yield from assessments(self._model, observed, columns, new)
+            table = self._tabulate(chunk, contexts, summaries)
+            summaries += table.summaries
+            yield table
+
+    def taught(self, correction: Correction) -> "Assessor":
+        """Shares the encoders and their readings. A correction to another model is left out."""
+        if correction.base != self._model.version:
+            return self
+        if not self._taught or self._taught[0] != correction:
+            other = copy(self)
+            other._model, other._taught = corrected(self._model, correction), None
+            self._taught = correction, other
+        return self._taught[1]
 
     def deep_hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]:
         """A list for each text. Each is judged alone, so a hint stays put while siblings change."""
         drafts = [WrittenSet(prompt=prompt, texts=(text,)) for text in texts]
-        observed, columns, _ = self._tabulate(drafts, [Context()] * len(drafts), ())
-        rows = self._model.alone.scores(columns).tolist() if columns else []
-        hints = [
-            advise(text, dict(zip(SCORES, scores, strict=True)), self._model.probes)
-            for text, scores in zip(observed.texts, rows, strict=True)
-        ]
-        return [hints[draft.rows[0]] if draft.rows else [] for draft in observed.sets]
+        return hints_for(self._model, self._tabulate(drafts, [Context()] * len(drafts), ()))
+
+    def read(self, pairs: Sequence[Pair]) -> dict[Pair, Reading]:
+        """Recent readings are kept, so the corpus analysis does not pay for them again."""
+        readings = {pair: self._readings[pair] for pair in pairs if pair in self._readings}
+        fresh = self._reader.read([pair for pair in pairs if pair not in readings])
+        self._readings.update(fresh)
+        return readings | fresh
 
     def _tabulate(
         self,
         sets: Sequence[WrittenSet],
         contexts: Sequence[Context[Numbered]],
         earlier: Sequence[Summary],
-    ) -> tuple[Observed, Columns, list[Summary]]:
+    ) -> Table:
         pairs = [pair for written in sets for pair in pairs_to_read(written).values()]
-        readings = {pair: self._readings[pair] for pair in pairs if pair in self._readings}
-        fresh = self._reader.read([pair for pair in pairs if pair not in readings])
-        self._readings.update(fresh)
-        observed = observe(sets, contexts, readings | fresh)
-        probed = self._model.probes.apply([text.reading for text in observed.texts])
-        return observed, *tabulate(observed, probed, earlier)
+        observed = observe(sets, contexts, self.read(pairs))
+        return tabulate(observed, self._model.probes.apply(observed), earlier)
 
 
 def _chunks(sets: Sequence[WrittenSet]) -> Iterator[list[WrittenSet]]:

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 
 from paragate.checks.deep import explanations
 from paragate.checks.deep.explanations import Explanation
+from paragate.checks.deep.model import Model
 from paragate.checks.deep.observing import ObservedText
-from paragate.checks.deep.probes import Probes
+from paragate.checks.deep.probes import SCORES, Probes
+from paragate.checks.deep.table import Table
 from paragate.checks.results import Hint, Severity
 
 # Chances that the draft is incorrect: a warning is right at least three times in four.
@@ -14,7 +16,17 @@ _MENTION = 0.6
 _LEFT_TO_QUICK_HINTS = 0.5
 
 
-def advise(text: ObservedText, scores: Mapping[str, float], probes: Probes) -> list[Hint]:
+def hints_for(model: Model, drafts: Table) -> list[list[Hint]]:
+    """`drafts` holds each text as a set of its own."""
+    rows = model.alone.scores(drafts.columns).tolist() if drafts.columns else []
+    hints = [
+        _advise(text, dict(zip(SCORES, scores, strict=True)), model.probes)
+        for text, scores in zip(drafts.observed.texts, rows, strict=True)
+    ]
+    return [hints[draft.rows[0]] if draft.rows else [] for draft in drafts.observed.sets]
+
+
+def _advise(text: ObservedText, scores: Mapping[str, float], probes: Probes) -> list[Hint]:
     if negation := explanations.explain_negation(text):
         return [_hint(negation, "warn")]
     if scores["incorrect"] < _MENTION or not (reason := _reason(text, scores, probes)):

@@ -1,11 +1,17 @@
 """Batching without padding, so that a text's result does not depend on its neighbours."""
 
+import os
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import torch
 
 _TOKENS_PER_BATCH = 1024
+
+# PyTorch keeps a compiled kernel for each of the last 1,024 tensor shapes, twice over, which grows
+# to a gigabyte when nothing is padded. It reads these at its first use. One batch needs under 64.
+for _capacity in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
+    os.environ.setdefault(_capacity, "64")
 
 
 def number_format() -> torch.dtype:

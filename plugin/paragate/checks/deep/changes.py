@@ -85,4 +85,5 @@ class Changes:
 
 def weights_of(words: Sequence[str]) -> np.ndarray:
     zipf = shared_proofreader().lexicon.zipf
-    return np.clip(6.8 - np.array([zipf(word) for word in words]), 0.1, 3)
+    weights: np.ndarray = np.clip(6.8 - np.array([zipf(word) for word in words]), 0.1, 3)
+    return weights

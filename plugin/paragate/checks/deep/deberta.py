@@ -86,7 +86,7 @@ class Deberta:
         )
 
     def _by_head(self, states: Tensor) -> Tensor:
-        return states.unflatten(-1, (self._heads, -1)).transpose(0, 1).contiguous()
+        return torch.unflatten(states, -1, (self._heads, -1)).transpose(0, 1).contiguous()
 
     def _add_and_norm(self, name: str, update: Tensor, states: Tensor) -> Tensor:
         return self._norm(name, self._linear(name + ".dense", update) + states)
@@ -104,7 +104,7 @@ def _by_distance(scores: Tensor, length: int, *, row: int, column: int) -> Tenso
     """From a score for each token and distance, pick [i, j] at distance i * row + j * column."""
     places = torch.arange(length)
     index = places[:, None] * row + places[None, :] * column + length - 1
-    scores = scores.unflatten(1, (-1, length))
+    scores = torch.unflatten(scores, 1, (-1, length))
     return scores.gather(-1, index.expand(*scores.shape[:2], length, length))
 
 

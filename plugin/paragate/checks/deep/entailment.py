@@ -54,7 +54,7 @@ class EntailmentReader:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation((MAX_TOKENS - 3) // 2)
         self._tokenizer.encode_special_tokens = True  # a typed "[SEP]" stays text
-        self._start, self._end = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        self._start, self._end = self._tokenizer.encode("").ids
 
     def read(self, pairs: Sequence[Pair]) -> list[PairStates]:
         encoded = {

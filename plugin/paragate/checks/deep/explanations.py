@@ -1,4 +1,4 @@
-"""Says what is wrong with a text in words that its writer can act on. Hints and findings share it."""
+"""Says what is wrong with a text in words that its writer can act on, for hints and findings."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -53,6 +53,10 @@ def explain_spelling(text: ObservedText, probes: Probes) -> Explanation:
 
 def explain_language() -> Explanation:
     return Explanation(kind="language", message="Not in English.")
+
+
+def implies_prompt(text: ObservedText) -> bool:
+    return bool(text.reading.entailment[1, _FOR] > _LIKELY)
 
 
 def is_barely_changed(text: ObservedText) -> bool:

@@ -1,13 +1,11 @@
 """Regressions from DeBERTa's hidden states to each label. Their outputs are inputs of the heads."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from sklearn.metrics.pairwise import rbf_kernel
 
-from paragate.checks.deep.observing import Columns
+from paragate.checks.deep.observing import Columns, Observed
 from paragate.checks.deep.reading import Reading
 from paragate.checks.results import LABELS
 
@@ -27,13 +25,14 @@ class Probes:
 
     @cached_property
     def _landmark_states(self) -> np.ndarray:
-        return self.landmarks / LANDMARK_STEPS
+        states: np.ndarray = self.landmarks / LANDMARK_STEPS
+        return states
 
-    def apply(self, readings: Sequence[Reading]) -> Columns:
-        if not readings:
+    def apply(self, observed: Observed) -> Columns:
+        if not observed.texts:
             return {}
         # In double precision, the size of the batch leaves no trace in the rounded scores.
-        states = (flat_states(readings).astype(np.float64) - self.mean) / self.scale
+        states = (flat_states(observed).astype(np.float64) - self.mean) / self.scale
         return probe_columns(
             form=states[:, :FORM_WIDTH] @ self.form_weights,
             kernel=likeness(states, self._landmark_states) @ self.landmark_weights,
@@ -47,12 +46,18 @@ class Probes:
         return scores
 
 
-def flat_states(readings: Sequence[Reading]) -> np.ndarray:
-    return np.array([reading.states.ravel() for reading in readings])
+def flat_states(observed: Observed) -> np.ndarray:
+    return np.array([text.reading.states.ravel() for text in observed.texts])
 
 
 def likeness(states: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
-    kernel: np.ndarray = rbf_kernel(states, landmarks, gamma=_KERNEL_SHARPNESS / states.shape[1])
+    """A Gaussian kernel. scikit-learn's works in double precision, which slows fitting fivefold."""
+    squares = [np.einsum("ij,ij->i", rows, rows) for rows in (states, landmarks)]
+    kernel: np.ndarray = states @ landmarks.T
+    kernel -= squares[0][:, None] / 2
+    kernel -= squares[1] / 2
+    kernel *= 2 * _KERNEL_SHARPNESS / states.shape[1]
+    np.exp(kernel, out=kernel)
     return kernel
 
 

@@ -1,6 +1,8 @@
 """What the pretrained encoders make of one prompt and one text. No trained head is involved."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 import regex
@@ -21,6 +23,10 @@ class Reading:
     similarity: np.ndarray  # the cosine of prompt and text, a scalar
     kept: np.ndarray  # for each of the prompt's words, its best cosine with one of the text's
     grounded: np.ndarray  # the same for each of the text's words
+
+
+class Reads(Protocol):
+    def read(self, pairs: Sequence[Pair]) -> dict[Pair, Reading]: ...
 
 
 def word_spans(text: str) -> list[Span]:

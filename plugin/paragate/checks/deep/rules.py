@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from paragate.checks.deep.observing import ObservedSet
+from paragate.checks.deep.explanations import implies_prompt
+from paragate.checks.deep.observing import ObservedSet, ObservedText
 from paragate.checks.deep.probes import SCORES
 from paragate.checks.results import TextAssessment
 from paragate_workers.patterns import (
@@ -21,24 +22,30 @@ from paragate_workers.work import Finding, WrittenSet
 UNREAD = 0.02
 _SURE = 0.95
 _LIKELY = 0.8
+_EVEN = 0.5
 _TRICKS = frozenset(
     pattern.KIND for pattern in (copied_prompt, keyboard_mashing, random_characters, shuffled_words)
 )
 
 
-def least_scores(one: ObservedSet, place: int) -> np.ndarray:
+def least_scores(one: ObservedSet, place: int, read: ObservedText | None) -> np.ndarray:
     least: dict[str, float] = {}
     kinds = {finding.kind for finding in one.proofreading[place]}
     kinds |= {finding.kind for finding in one.patterns if finding.text_index in (None, place)}
     across = {finding.kind for finding in one.patterns if finding.text_index is None}
-    if "missing_slot" in kinds:
-        least |= {"incorrect": _LIKELY}
+    # "Television" for the slot "TV" is still reported, but is no wrong paraphrase.
+    if "missing_slot" in kinds and not (read and implies_prompt(read)):
+        least |= {"incorrect": _EVEN}
+    if word_dropping.KIND in across:
+        least |= {"incorrect": _LIKELY, "cheating": _LIKELY}
+    if copied_prompt.KIND in kinds:
+        least |= {"incorrect": _SURE}
     if "language" in kinds:
         least |= {"incorrect": _SURE, "translation": _SURE}
-    if across & _TRICKS or (place not in one.rows and word_dropping.KIND in across):
+    if across & _TRICKS:
         least |= {"incorrect": _SURE, "cheating": _SURE}
-    if place not in one.rows and "missing_slot" in kinds:
-        least |= {"semantic": _LIKELY}
+    if read is None and "missing_slot" in kinds:
+        least |= {"semantic": _EVEN}
     if _is_empty(one.written.texts[place]):
         least = {"incorrect": 1.0, "semantic": 1.0}
     return np.array([least.get(name, 0.0) for name in SCORES])

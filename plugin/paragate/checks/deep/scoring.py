@@ -1,6 +1,6 @@
 """From the heads' probabilities to labels, findings and each set's assessment."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,16 +12,17 @@ from paragate.checks.deep.model import Model
 from paragate.checks.deep.observing import Columns, Observed, ObservedSet, ObservedText
 from paragate.checks.deep.probes import SCORES
 from paragate.checks.deep.rules import UNREAD, chance_of_unread_set, empty_findings, least_scores
-from paragate.checks.deep.table import Summary
+from paragate.checks.deep.table import Summary, Table
 from paragate.checks.results import LABELS, SetAssessment, TextAssessment
+from paragate_workers.patterns import KINDS
 from paragate_workers.work import Finding
 
 _DIGITS = 4
-_COMPANY = ("siblings.present", "history.weight", "peers.weight")
+_COMPANY = ("siblings.present", "history.weight", "peers.present")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scored:
+class _Scored:
     """For each text that was read."""
 
     scores: np.ndarray
@@ -29,38 +30,43 @@ class Scored:
     set_odds: np.ndarray  # that its set is cheated
 
 
-def score(model: Model, columns: Columns) -> Scored:
+def has_company(columns: Columns) -> np.ndarray:
+    found: np.ndarray = np.any([columns[name] > 0 for name in _COMPANY], axis=0)
+    return found
+
+
+def _score(model: Model, columns: Columns) -> _Scored:
     if not columns:
-        return Scored(scores=np.empty(0), thresholds=np.empty(0), set_odds=np.empty(0))
-    has_company = np.any([columns[name] > 0 for name in _COMPANY], axis=0)[:, None]
-    return Scored(
-        scores=np.where(has_company, model.in_company.scores(columns), model.alone.scores(columns)),
-        thresholds=np.where(has_company, model.in_company.thresholds, model.alone.thresholds),
+        return _Scored(scores=np.empty(0), thresholds=np.empty(0), set_odds=np.empty(0))
+    company = has_company(columns)[:, None]
+    return _Scored(
+        scores=np.where(company, model.in_company.scores(columns), model.alone.scores(columns)),
+        thresholds=np.where(company, model.in_company.thresholds, model.alone.thresholds),
         set_odds=model.cheated_set.log_odds(columns),
     )
 
 
-def assessments(
-    model: Model, observed: Observed, columns: Columns, summaries: Sequence[Summary]
-) -> Iterator[SetAssessment]:
-    scored = score(model, columns)
-    for one, summary in zip(observed.sets, summaries, strict=True):
-        yield assess_set(model, observed, one, scored, summary)
+def assessments(model: Model, table: Table) -> Iterator[SetAssessment]:
+    scored = _score(model, table.columns)
+    for one, summary in zip(table.observed.sets, table.summaries, strict=True):
+        yield _assess_set(model, table.observed, one, scored, summary)
 
 
-def assess_set(
-    model: Model, observed: Observed, one: ObservedSet, scored: Scored, summary: Summary
+def _assess_set(
+    model: Model, observed: Observed, one: ObservedSet, scored: _Scored, summary: Summary
 ) -> SetAssessment:
     texts = []
     findings = [*one.patterns, *empty_findings(one.written)]
     for place in range(len(one.written.texts)):
-        least = least_scores(one, place)
-        if (row := one.rows.get(place)) is None:
+        row = one.rows.get(place)
+        read = None if row is None else observed.texts[row]
+        least = least_scores(one, place, read)
+        if row is None:
             text = _labelled(np.maximum(UNREAD, least), np.full(len(SCORES), 0.5))
         else:
             text = _labelled(np.maximum(scored.scores[row], least), scored.thresholds[row])
         texts.append(text)
-        findings += _findings(model, one, place, text, None if row is None else observed.texts[row])
+        findings += _findings(model, one, place, text, read)
     rows = list(one.rows.values())
     cheating = expit(scored.set_odds[rows].mean()) if rows else chance_of_unread_set(one, texts)
     return SetAssessment(
@@ -75,13 +81,13 @@ def assess_set(
 def _labelled(scores: np.ndarray, thresholds: np.ndarray) -> TextAssessment:
     scores = scores.round(_DIGITS)
     margins = dict(zip(SCORES, (scores / thresholds).tolist(), strict=True))
-    incorrect = margins["incorrect"] >= 1
     labels = [label for label in LABELS if margins[label] >= 1]
-    # An incorrect text always has a reason. Cheating is never given for want of a better one.
-    nearest = max((label for label in LABELS if label != "cheating"), key=margins.__getitem__)
+    if margins["incorrect"] >= 1 and not labels:
+        # An incorrect text always has a reason. Cheating is never given for want of a better one.
+        labels = [max((name for name in LABELS if name != "cheating"), key=margins.__getitem__)]
     return TextAssessment(
-        incorrect=incorrect,
-        labels=tuple(labels or [nearest]) if incorrect else (),
+        incorrect=bool(labels),
+        labels=tuple(labels),
         scores=dict(zip(SCORES, scores.tolist(), strict=True)),
     )
 
@@ -98,8 +104,8 @@ def _findings(
     if text is None:
         return findings
     kinds = {finding.kind for finding in findings}
-    if any(finding.text_index in (None, place) for finding in one.patterns):
-        kinds.add("pattern")
+    kinds |= {finding.kind for finding in one.patterns if finding.text_index in (None, place)}
+    kinds |= {"answering"}.intersection(result.labels)
     reasons = (_reason(model, text, label, kinds) for label in result.labels)
     return findings + [
         Finding(kind=why.kind, message=why.message, text_index=place, start=start, end=end)
@@ -121,8 +127,8 @@ def _reason(model: Model, text: ObservedText, label: str, shown: set[str]) -> Ex
             return explanations.explain_spelling(text, model.probes)
         case "translation":
             return explanations.explain_language()
-        case "semantic" if "missing_slot" not in shown:
+        case "semantic" if shown.isdisjoint({"missing_slot", "copied_prompt"}):
             return explanations.explain_meaning(text)
-        case "cheating" if "pattern" not in shown:
+        case "cheating" if shown.isdisjoint({*KINDS, "answering"}):
             return explanations.explain_effort(text)
     return None

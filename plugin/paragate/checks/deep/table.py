@@ -1,6 +1,7 @@
-"""The heads' inputs: each text's own columns, beside its siblings', its worker's and its peers'."""
+"""The heads' inputs: a text's own columns, beside its siblings' and its worker's history."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,42 +20,43 @@ SHARED = (
     *("proof.looks_misspelt", "siblings.word_distance", "siblings.similarity"),
 )
 _HISTORY_FADING = 0.9
-# Sets of no account that are averaged in, so that a short record says little.
-_HISTORY_PRIOR = 1.0
-_PEER_PRIOR = 3.0
+_HISTORY_PRIOR = 1.0  # a blank set is averaged in, so that a short record says little
 
 
-def tabulate(
-    observed: Observed, probed: Columns, earlier: Sequence[Summary]
-) -> tuple[Columns, list[Summary]]:
-    """The columns, and each set's summary. The sets are numbered on from `earlier`."""
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    observed: Observed
+    columns: Columns
+    summaries: list[Summary]  # one for each set
+
+
+def tabulate(observed: Observed, probed: Columns, earlier: Sequence[Summary]) -> Table:
+    """The observed sets are numbered on from those whose summaries are `earlier`."""
     if not observed.texts:
-        return {}, [() for _ in observed.sets]
+        return Table(observed=observed, columns={}, summaries=[()] * len(observed.sets))
     columns = observed.columns | probed
     shared = np.column_stack([columns[name] for name in SHARED])
     rows = [list(one.rows.values()) for one in observed.sets]
     summaries = [tuple(shared[own].mean(axis=0).round(5).tolist()) if own else () for own in rows]
 
-    def average(context: Sequence[Numbered], fading: float, prior: float) -> np.ndarray:
+    def average(context: Sequence[Numbered]) -> np.ndarray:
         numbers = (item.number - len(earlier) for item in context)
         known = [summaries[number] if number >= 0 else earlier[number] for number in numbers]
-        return _faded_mean([one for one in known if len(one) == len(SHARED)], fading, prior)
+        return _faded_mean([one for one in known if len(one) == len(SHARED)])
 
-    history, peers = np.zeros((2, len(shared), len(SHARED) + 1))
+    history = np.zeros((len(shared), len(SHARED) + 1))
     for one, own in zip(observed.sets, rows, strict=True):
-        history[own] = average(one.context.history, _HISTORY_FADING, _HISTORY_PRIOR)
-        peers[own] = average(one.context.peers, 1.0, _PEER_PRIOR)
+        history[own] = average(one.context.history)
     columns |= _sibling_columns(observed, shared)
     columns |= _named("history", (*SHARED, "weight"), history)
-    columns |= _named("peers", (*SHARED, "weight"), peers)
-    return columns, summaries
+    return Table(observed=observed, columns=columns, summaries=summaries)
 
 
-def _faded_mean(summaries: Sequence[Summary], fading: float, prior: float) -> np.ndarray:
+def _faded_mean(summaries: Sequence[Summary]) -> np.ndarray:
     """The mean of each value, and last the weight that the summaries have beside the prior."""
-    weights = fading ** np.arange(len(summaries))[::-1]
+    weights = _HISTORY_FADING ** np.arange(len(summaries))[::-1]
     totals = weights @ np.array(summaries).reshape(-1, len(SHARED))
-    mean: np.ndarray = np.append(totals, weights.sum()) / (weights.sum() + prior)
+    mean: np.ndarray = np.append(totals, weights.sum()) / (weights.sum() + _HISTORY_PRIOR)
     return mean
 
 

@@ -18,7 +18,6 @@ from paragate_workers.text import words
 from paragate_workers.work import Finding, WrittenSet
 
 _WORDS_READ = 60
-_CORRECTIONS = 3
 _LIKELY = -2.0  # the evidence at which an unknown word is more often a slip than not
 
 
@@ -26,7 +25,6 @@ _LIKELY = -2.0  # the evidence at which an unknown word is more often a slip tha
 class Proofread:
     features: dict[str, float]  # the same names, in the same order, for every text
     findings: tuple[Finding, ...]  # misspelling, gibberish, language, missing_slot
-    corrections: tuple[str, ...]  # the text with one doubtful word mended, for a language model
 
 
 def proofread_set(written: WrittenSet) -> list[Proofread]:
@@ -72,13 +70,10 @@ def proofread_set(written: WrittenSet) -> list[Proofread]:
         for slot in missing:
             message = f"{quoted(slot.value)} is missing."
             findings.append(Finding(kind="missing_slot", message=message, text_index=index))
-        mended = (text[: slip.start] + slip.suggestions[0] + text[slip.end :] for slip in doubts)
-        sure = any(slip.evidence >= SURE for slip in slips)
         results.append(
             Proofread(
                 features={name: float(value) for name, value in features.items()},
                 findings=tuple(findings),
-                corrections=() if sure else tuple(dict.fromkeys(mended))[:_CORRECTIONS],
             )
         )
     return results

@@ -52,6 +52,7 @@ class Reviewed:
             for number, one in enumerate(table.observed.sets)
             for place in one.rows
         ]
+        read = table.observed.texts
         return cls(
             names=names,
             values=np.column_stack([columns[name] for name in names]),
@@ -59,7 +60,7 @@ class Reviewed:
             suspect=np.array([suspect[number] for number, _, _ in texts]),
             odds=np.where(company, in_company, alone),
             thresholds=np.where(company, model.in_company.thresholds, model.alone.thresholds),
-            floors=np.array([least_scores(one, place) for _, one, place in texts]),
+            floors=np.array([least_scores(one, at, read[one.rows[at]]) for _, one, at in texts]),
             truths=np.array(
                 [[name in labels[n].get(place, ()) for name in SCORES] for n, _, place in texts]
             ),

@@ -1,0 +1,127 @@
+"""The shipped model, on sentences that it has never seen."""
+
+import pytest
+
+from paragate_workers.work import Prompt
+
+TABLE = "Book a table for two at an Italian restaurant tonight"
+TRAIN = "How much is a train ticket from Leeds to York?"
+
+GOOD = {
+    TABLE: (
+        "Reserve a table for two at an Italian restaurant this evening",
+        "I need a reservation for two people at an Italian restaurant tonight",
+        "Can you get us a table for two tonight at an Italian place?",
+    ),
+    "The council approved the new budget after a long debate.": (
+        "After debating at length, the council passed the new budget.",
+        "The new budget was approved by the council following a lengthy debate.",
+        "Following a long discussion, the council accepted the new budget.",
+    ),
+    "Patients who miss a dose should take it as soon as they remember, unless the next dose is "
+    "due within four hours, in which case they should skip it.": (
+        "If patients forget a dose, they should take it when they remember, but skip it if the "
+        "next one is due in less than four hours.",
+        "A missed dose should be taken as soon as the patient remembers it, except when the next "
+        "dose is due within four hours; then it should be skipped.",
+        "Unless their next dose is less than four hours away, in which case they should skip it, "
+        "patients should take a forgotten dose once they remember.",
+    ),
+}
+
+WRONG = [
+    ("misspelling", "misspelling", "“restaurant”", "Reserve an Italian restaurnat for two tonight"),
+    ("linguistic", "grammar", "wants", "I wants booking table for two at Italian place tonight"),
+    ("semantic", "meaning", "“Italian", "Find me a restaurant for dinner"),
+    ("answering", "answering", "rephrase", "Your table for two is booked for tonight"),
+    ("translation", "language", "English", "Reserva una mesa para dos personas esta noche"),
+]
+
+
+def messages(result, kind):
+    return " ".join(finding.message for finding in result.findings if finding.kind == kind)
+
+
+@pytest.mark.parametrize("prompt", GOOD)
+def test_good_work_in_any_domain_scores_low_in_a_set_and_as_bare_pairs(assess, prompt):
+    result = assess(prompt, *GOOD[prompt])
+    assert result.cheating < 0.1
+    assert [text.labels for text in result.texts] == [(), (), ()]
+    assert result.findings == ()
+    assert all(assess(prompt, text).cheating < 0.15 for text in GOOD[prompt])
+
+
+@pytest.mark.parametrize(("label", "kind", "pointer", "text"), WRONG)
+def test_each_label_comes_with_a_finding_to_act_on(assess, label, kind, pointer, text):
+    result = assess(TABLE, text)
+    assert result.texts[0].incorrect
+    assert label in result.texts[0].labels
+    assert pointer in messages(result, kind)
+
+
+def test_an_added_detail_is_named_and_placed(assess):
+    text = "What does a first class train ticket from Leeds to York cost on Sundays?"
+    [finding] = [one for one in assess(TRAIN, text).findings if one.kind == "meaning"]
+    assert "Sundays" in finding.message
+    assert text[finding.start : finding.end] in finding.message
+
+
+def test_a_flipped_negation_is_named(assess):
+    result = assess("Send my location to Priya", "Please do not share my location with Priya")
+    assert "“not”" in messages(result, "negation")
+
+
+def test_weak_spelling_and_grammar_are_not_cheating_however_fast(assess):
+    texts = (
+        "How much train tiket is cost from Leeds to York",
+        "What price of trian from Leeds for York",
+        "I wants know the train tickit price Leeds to York",
+    )
+    result = assess(TRAIN, *texts, worker="w", seconds=4)
+    assert result.cheating < 0.2
+    assert all(text.incorrect and "cheating" not in text.labels for text in result.texts)
+
+
+def test_an_honest_change_of_meaning_is_not_cheating(assess):
+    texts = (
+        "What does a return train ticket from Leeds to York cost?",
+        "Tell me the cheapest train fare from Leeds to York tomorrow",
+        "How much would I pay to go from Leeds to York?",
+    )
+    assert assess(TRAIN, *texts).cheating < 0.2
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("a table for two at an Italian restaurant", "for two at an Italian restaurant", "at an"),
+        ("sdfgsdfg", "hjkhjkl hjk", "qweqwrqw"),
+        ("My dog is brown", "I like football", "The sky is big today"),
+        (TABLE, TABLE + "!", TABLE.upper()),
+    ],
+)
+def test_cheated_sets_score_high_and_say_why(assess, texts):
+    result = assess(TABLE, *texts)
+    assert result.cheating > 0.7
+    assert all("cheating" in text.labels for text in result.texts)
+    assert result.findings
+
+
+def test_a_missing_slot_makes_a_text_incorrect(assess):
+    result = assess(TRAIN, "What does the train from Leeds cost?", slots=("York",))
+    assert result.texts[0].incorrect
+    assert "“York”" in messages(result, "missing_slot")
+
+
+def test_deep_hints_warn_of_meaning_grammar_answers_and_negation_only(assessor):
+    drafts = {
+        GOOD[TABLE][0]: [],
+        "": [],
+        "Order a pizza to my flat": [("meaning", "warn")],
+        "I wants booking table for two at Italian place tonight": [("grammar", "warn")],
+        "Your table for two is booked for tonight": [("answering", "warn")],
+        "Do not reserve a table for two at an Italian place tonight": [("negation", "warn")],
+    }
+    hints = assessor.deep_hints(Prompt(text=TABLE), list(drafts))
+    assert [[(hint.kind, hint.severity) for hint in own] for own in hints] == list(drafts.values())
+    assert not any("cheat" in hint.message.lower() for own in hints for hint in own)
