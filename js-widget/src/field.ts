@@ -31,6 +31,7 @@ export class Field {
   #hints: Hint[] = [];
   /** Whether #hints are the server's answer on exactly the current text. */
   #checked = false;
+  #deep = false;
   #stopped = false;
   #composing = false;
   #replacing = false;
@@ -115,7 +116,10 @@ export class Field {
   }
 
   /** Takes the server's hints on `asked`, which the worker may have changed since. */
-  hear(asked: string, hints: Hint[]): void {
+  hear(asked: string, hints: Hint[], deep = false): void {
+    // Typing in a sibling brings quick answers on this text too. Its deep hints must not blink.
+    if (this.#checked && this.#deep && !deep && !this.#hints.some(isBlock)) return;
+    this.#deep = deep;
     const inUnits = hints.map((hint) =>
       isPlaced(hint)
         ? { ...hint, start: toUnits(asked, hint.start), end: toUnits(asked, hint.end) }

@@ -157,7 +157,7 @@ export class FormWidget implements Widget, FormOwner {
     this.#receipts.show(task.preview ? "" : this.receipt);
     this.#notice.show(this.root, fields[0]?.control, {
       preview: task.preview,
-      blocked: task.state === "blocked" ? task.problem?.detail : undefined,
+      blocked: task.state === "blocked",
       statusUrl: task.problem?.status_url ?? this.session?.status_url,
       delivery: this.#delivery?.outcome,
     });

@@ -153,8 +153,8 @@ export class PromptSet implements Siblings {
     this.#busy = true;
     let problem: Problem | undefined;
     try {
-      await stream.ask(known.id, texts.map(wellFormed), (hints) => {
-        for (const [i, field] of fields.entries()) field.hear(texts[i] ?? "", hints[i] ?? []);
+      await stream.ask(known.id, texts.map(wellFormed), (hints, deep) => {
+        for (const [i, field] of fields.entries()) field.hear(texts[i] ?? "", hints[i] ?? [], deep);
         this.render();
       });
     } catch (error) {

@@ -161,6 +161,20 @@ def test_a_deep_hint_of_any_kind_follows_on_the_stream_and_goes_with_the_next_ed
     assert stage.hints().count() == 0
 
 
+def test_a_deep_hint_stays_put_while_a_sibling_is_typed(stage):
+    stage.relay.deep_hints = [[{"kind": "tone", "severity": "warn", "message": "Hm"}]] * 2
+    stage.open()
+    stage.wait_for_stream()
+    stage.field().fill(f"{GOOD[0]}.")
+    expect(stage.hints()).to_have_text(["Hm"])
+    row = stage.hints().element_handle()
+
+    stage.field(1).fill(f"{GOOD[1]}.")
+
+    expect(stage.hints(1)).to_have_text(["Hm"])
+    assert row.evaluate("row => row.isConnected")
+
+
 def test_hints_revealed_by_leaving_a_field_wait_until_the_click_has_landed(stage):
     stage.page.clock.install()
     stage.open()

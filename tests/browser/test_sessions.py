@@ -44,7 +44,9 @@ def test_a_blocked_worker_is_told_before_starting_and_shown_where_to_appeal(stag
 
     stage.open(state="blocked")
 
-    expect(stage.notice.get_by_role("status")).to_contain_text("cannot take this task")
+    expect(stage.notice.get_by_role("status")).to_have_text(
+        "You cannot take this task at the moment, so please do not start it."
+    )
     expect(stage.notice.get_by_role("link")).to_be_visible()
 
 

@@ -58,7 +58,7 @@ function showSession(session: Session): void {
 
 function showTrouble(state: string, problem?: Problem): void {
   if (state === "blocked") {
-    showMessage("You cannot take this task at the moment", problem?.detail, problem?.status_url);
+    showMessage("You cannot take this task at the moment", "", problem?.status_url);
   } else if (state === "failed") {
     showMessage("This link does not work", problem?.detail);
   } else {

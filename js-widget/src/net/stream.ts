@@ -10,9 +10,10 @@ const SILENCE_MS = 4000;
 interface Answer {
   seq?: number;
   hints?: Hint[][];
+  deep?: boolean;
 }
 
-type Listener = (hints: Hint[][]) => void;
+type Listener = (hints: Hint[][], deep?: boolean) => void;
 
 export class Stream {
   #socket: WebSocket | undefined;
@@ -66,11 +67,11 @@ export class Stream {
     socket.onclose = () => this.#drop();
   }
 
-  #receive({ seq, hints }: Answer): void {
+  #receive({ seq, hints, deep }: Answer): void {
     if (hints) this.#reconnect.reset();
     for (const draft of this.#newest.values()) {
       if (draft.seq !== seq) continue;
-      if (hints) draft.hear(hints);
+      if (hints) draft.hear(hints, deep);
       // After an error the draft goes by POST, so that errors are handled in one place.
       draft.settle(!!hints);
     }

@@ -9,8 +9,7 @@ import { isolated, matchSurroundings } from "./shadow";
 
 export interface NoticeContent {
   preview: boolean;
-  /** The server's reason. */
-  blocked: string | undefined;
+  blocked: boolean;
   statusUrl: string | null | undefined;
   delivery: Delivery["outcome"] | undefined;
 }
@@ -38,7 +37,7 @@ export class Notice {
     this.#shown = JSON.stringify(content);
     const { preview, blocked, statusUrl, delivery } = content;
     const banners: [applies: boolean, tone: string, text: string][] = [
-      [blocked !== undefined, "block", `${say("blocked")} ${blocked}`],
+      [blocked, "block", say("blocked")],
       [preview, "warn", say("preview")],
       [delivery === "retrying", "warn", say("unsent")],
       [delivery === "refused", "block", say("refused")],
