@@ -106,6 +106,10 @@ def test_submitted_work_reaches_the_corpus_page_and_its_export(server, page):
     page.keyboard.press("Enter")
     assert page.locator("#scope").inner_text().startswith("All 2 verified paraphrases")
     assert page.locator("figure svg.plot").count() == 10
+    page.get_by_label("Ratings", exact=True).fill("quality > 4")
+    page.get_by_role("button", name="Download CSV").click()
+    assert "paraphrase_quality" in page.locator("#export .problem").inner_text()
+    page.get_by_label("Ratings", exact=True).fill("garbage<=6")
     page.get_by_label("Most word overlap").fill("0.8")
     with page.expect_download() as download:
         page.get_by_role("button", name="JSON Lines").click()

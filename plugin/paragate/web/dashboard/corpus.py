@@ -4,8 +4,9 @@ from aiohttp import web
 
 from paragate.checks.ratings import TASK_TYPES
 from paragate.corpus.analysis.plots import plots_of
+from paragate.services.exporting import ExportQuery
 from paragate.web.api.corpus import describe_corpus
-from paragate.web.dashboard.section import Section
+from paragate.web.dashboard.section import Done, Section
 from paragate.web.dashboard.visit import Visit, api_link
 
 section = Section("corpus", "Corpus", group="Watch")
@@ -18,9 +19,14 @@ async def corpus(visit: Visit) -> web.Response:
         "corpus.html",
         refresh=None,
         json=api_link(f"projects/{visit.project.id}/corpus"),
-        export=api_link(f"projects/{visit.project.id}/export"),
         profile=view.profile,
         plots=plots_of(view.profile),
         is_whole=view.is_whole,
         task_types=TASK_TYPES,
     )
+
+
+@section.action("export", "read")
+async def export(visit: Visit) -> Done:
+    """Checks the filters first, so that a mistake is shown beside them."""
+    return Done(location=api_link(f"projects/{visit.project.id}/export", visit.fields(ExportQuery)))
