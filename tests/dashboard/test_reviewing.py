@@ -203,3 +203,12 @@ async def test_what_if_foretells_what_the_policy_then_does(admin, office, strict
     await settle(office, hours=1)
     foretold = {one["submission"]["id"] for one in found["items"] if strictness in one["under"]}
     assert foretold == {row.id for row in await office.rows(Submission, decision="hold")}
+
+
+async def test_the_holds_are_not_all_clear_while_one_is_appealed(admin, office):
+    await office.work("w", "s", dropping, sets=3)
+    await settle(office)
+    await file_appeal(office.backend, await office.status_token("s"), "Please look again.")
+    page = await admin.read("/dashboard/review")
+    assert "an appeal is waiting" in page
+    assert "All clear" not in page
