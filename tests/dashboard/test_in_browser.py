@@ -104,3 +104,15 @@ def test_a_new_key_is_shown_once_and_no_page_overflows_a_phone(desk):
     desk.reload()
     expect(desk.get_by_role("cell", name="second reviewer")).to_be_visible()
     assert "pg_" not in desk.content()
+
+
+def test_an_import_opens_the_fields_that_it_asks_for_and_shows_what_it_read(desk):
+    desk.get_by_role("link", name="Export and import").click()
+    rows = b"worker,before,after\nann,Wake me at six,Set an alarm for six\n"
+    file = {"name": "results.csv", "mimeType": "text/csv", "buffer": rows}
+    desk.get_by_label("Results file").set_input_files(file)
+    desk.get_by_role("button", name="Import", exact=True).click()
+    desk.get_by_label("Source column").fill("before")
+    desk.get_by_label("Paraphrase column").fill("after")
+    desk.get_by_role("button", name="Import", exact=True).click()
+    expect(desk.locator("#report")).to_contain_text("first paraphrase 'Set an alarm for six'")

@@ -37,7 +37,7 @@ def import_(
     submission, status and paragate_receipt. A Prolific export confirms who submitted.
     """
     from paragate.corpus.decoding import read_bytes
-    from paragate.corpus.results import read_results
+    from paragate.corpus.results import first_pair, read_results
     from paragate.services.importing import import_results
 
     rows = read_results(read_bytes(file), str(file), options, already_paid=already_paid)
@@ -48,3 +48,4 @@ def import_(
 
     for sentence in run_on_database(database, run).sentences():
         click.echo(sentence)
+    click.echo(first_pair(rows))

@@ -46,6 +46,14 @@ def read_results(
     return rows
 
 
+def first_pair(rows: Sequence[ResultRow]) -> str:
+    """A sentence that lets a person see whether the right columns were read."""
+    pairs = ((one.prompt.text, text) for row in rows for one in row.sets for text in one.texts)
+    if not (pair := next((pair for pair in pairs if pair[1]), None)):
+        return "The file holds no paraphrases, so it only confirms who submitted."
+    return f"The first prompt is {quoted(pair[0])}, and its first paraphrase {quoted(pair[1])}."
+
+
 def _from_sets(entries: Sequence[Entry]) -> list[ResultRow]:
     rows = []
     for number, entry in enumerate(entries, 1):

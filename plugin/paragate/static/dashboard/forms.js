@@ -63,6 +63,7 @@ export async function submit(form, button) {
 }
 
 function complain(form, message) {
+  form.querySelector("[data-open-on-error]")?.setAttribute("open", "");
   const bar = form.querySelector(".actions");
   if (!bar) return tell(message, { bad: true });
   const problem = Object.assign(document.createElement("p"), {

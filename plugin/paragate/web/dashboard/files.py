@@ -1,11 +1,14 @@
 """Files out and in."""
 
+import asyncio
 import re
 
 from aiohttp import web
 
+from paragate.corpus.results import first_pair
 from paragate.errors import InvalidInputError, MalformedInputError
-from paragate.web.api.transfer import ImportQuery, import_bytes
+from paragate.services.importing import import_results
+from paragate.web.api.transfer import ImportQuery
 from paragate.web.dashboard.section import Section
 from paragate.web.dashboard.visit import Visit, api_link
 
@@ -24,10 +27,11 @@ async def import_file(visit: Visit) -> web.Response:
     name, data = file
     query = visit.fields(ImportQuery).model_copy(update={"name": name})
     try:
-        report = await import_bytes(visit.backend, visit.project.id, data, query, visit.call.actor)
+        rows = await asyncio.to_thread(query.read, data)
+        report = await import_results(visit.backend, visit.project.id, rows, visit.call.actor)
     except (InvalidInputError, MalformedInputError) as error:
         raise type(error)(_in_the_forms_words(str(error))) from error
-    return await _show(visit, report.sentences())
+    return await _show(visit, [*report.sentences(), first_pair(rows)])
 
 
 def _in_the_forms_words(message: str) -> str:
