@@ -80,6 +80,8 @@ def holds(outcomes: Sequence[Outcome], verb: str) -> Iterator[RenderableType]:
             yield plain(f"  {reason}")
     if unnamed:
         yield Text("\n") + plain(f"With no worker named: {len(unnamed)} of {totals[None]} held")
+        for outcome in unnamed[:_REASONS_SHOWN]:
+            yield from (plain(f"  {reason}") for reason in outcome.reasons[:1])
 
 
 def _visible(character: str) -> str:

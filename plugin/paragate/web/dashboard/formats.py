@@ -22,6 +22,14 @@ STATES = {
     "returned": ("Returned", "Closed unpaid on the platform"),
     "reject": ("Rejected", "Will not be paid"),
 }
+LABEL_MEANINGS = {
+    "cheating": "No real attempt",
+    "semantic": "Says something else",
+    "linguistic": "Grammar or choice of words",
+    "misspelling": "A typo",
+    "answering": "Replies to the prompt",
+    "translation": "In another language",
+}
 STRICTNESS = {"1-in-100": "Careful", "1-in-30": "Firm", "1-in-10": "Strict"}
 
 
@@ -63,6 +71,7 @@ def in_path(name: str) -> str:
 
 HELPERS: dict[str, Any] = {
     "LABELS": LABELS,
+    "LABEL_MEANINGS": LABEL_MEANINGS,
     "LANGUAGES": LANGUAGES,
     "STATES": STATES,
     "STRICTNESS": STRICTNESS,
