@@ -125,3 +125,22 @@ def test_deep_hints_warn_of_meaning_grammar_answers_and_negation_only(assessor):
     hints = assessor.deep_hints(Prompt(text=TABLE), list(drafts))
     assert [[(hint.kind, hint.severity) for hint in own] for own in hints] == list(drafts.values())
     assert not any("cheat" in hint.message.lower() for own in hints for hint in own)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "text", "old", "new"),
+    [
+        ("Turn off the porch lamp", "Switch on the porch lamp", "off", "on"),
+        ("Wake me at 6 tomorrow", "Set tomorrow's alarm for 8", "6", "8"),
+        ("Order two large salads", "Get me three big salads", "two", "three"),
+    ],
+)
+def test_a_changed_number_or_an_opposite_is_named(assessor, prompt, text, old, new):
+    [[hint]] = assessor.deep_hints(Prompt(text=prompt), [text])
+    assert hint.message == f"The original says “{old}”, and this says “{new}”."
+    assert (hint.severity, text[hint.start : hint.end]) == ("warn", new)
+
+
+def test_the_same_number_written_otherwise_is_no_change(assessor):
+    texts = ["Please order 2 large salads for 18:00"]
+    assert assessor.deep_hints(Prompt(text="Order two large salads for 6 pm"), texts) == [[]]

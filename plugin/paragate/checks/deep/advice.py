@@ -27,8 +27,8 @@ def hints_for(model: Model, drafts: Table) -> list[list[Hint]]:
 
 
 def _advise(text: ObservedText, scores: Mapping[str, float], probes: Probes) -> list[Hint]:
-    if negation := explanations.explain_negation(text):
-        return [_hint(negation, "warn")]
+    if reversal := explanations.explain_reversal(text):
+        return [_hint(reversal, "warn")]
     if scores["incorrect"] < _MENTION or not (reason := _reason(text, scores, probes)):
         return []
     return [_hint(reason, "warn" if scores["incorrect"] >= _WARN else "info")]

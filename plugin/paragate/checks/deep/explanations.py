@@ -10,6 +10,7 @@ from paragate.checks.deep.changes import Side
 from paragate.checks.deep.observing import ObservedText
 from paragate.checks.deep.probes import Probes
 from paragate.checks.deep.reading import Span, word_spans
+from paragate.checks.deep.reversals import replaced_word
 from paragate_workers.wording import listed, quoted
 
 _TELLING_GAP = 0.6  # such as a rare word whose nearest counterpart has a cosine of 0.8
@@ -84,9 +85,21 @@ def explain_negation(text: ObservedText) -> Explanation | None:
     return Explanation(kind="negation", message=message)
 
 
-def explain_meaning(text: ObservedText) -> Explanation:
+def explain_reversal(text: ObservedText) -> Explanation | None:
+    """A flipped negation, another number or an opposite, if the sentences do contradict."""
     if negation := explain_negation(text):
         return negation
+    changes = text.changes
+    if text.reading.entailment[:, _AGAINST].min() > _LIKELY and (spans := replaced_word(changes)):
+        old, new = changes.prompt.text[slice(*spans[0])], changes.text.text[slice(*spans[1])]
+        message = f"The original says {quoted(old)}, and this says {quoted(new)}."
+        return Explanation(kind="meaning", message=message, span=spans[1])
+    return None
+
+
+def explain_meaning(text: ObservedText) -> Explanation:
+    if reversal := explain_reversal(text):
+        return reversal
     prompt, own = text.changes.prompt, text.changes.text
     if swapped := text.changes.swapped:
         message = f"{listed(map(quoted, swapped))} seem to have changed places."
