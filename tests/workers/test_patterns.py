@@ -188,6 +188,11 @@ def test_common_paraphrases_coincide_honestly():
     assert found(*common, peers=[written(*common, worker="ben")]) == []
 
 
+def test_two_short_obvious_paraphrases_coincide_honestly():
+    obvious = ["Get me a calm table for four at the harbour", "Four seats by the quiet harbour?"]
+    assert found(*obvious, peers=[written(*obvious, worker="ben")]) == []
+
+
 def test_messages_stay_short_for_the_largest_set():
     findings = found(*["x" * 5000] * 50)
     assert findings

@@ -9,8 +9,7 @@ from paragate_workers.work import Finding
 KIND = "copied_text"
 
 # Plain paraphrases coincide all the time. They are short, and stay near the prompt's words.
-_NEW_WORDS_ALONE = 8
-_NEW_WORDS_TOGETHER = 6
+_NEW_WORDS = 10
 
 
 def find(case: Case) -> Iterator[Finding]:
@@ -27,7 +26,7 @@ def find(case: Case) -> Iterator[Finding]:
     copies: set[Words] = set()
     for texts in shared.values():
         new_words = {word for text in texts for word in text} - given
-        if len(new_words) >= (_NEW_WORDS_TOGETHER if len(texts) > 1 else _NEW_WORDS_ALONE):
+        if len(new_words) >= _NEW_WORDS:
             copies |= texts
     messages = {
         index: f"Paraphrase {index + 1} is word for word what another account wrote earlier."
