@@ -78,6 +78,7 @@ async def test_a_submission_that_lacks_dealt_sets_is_held(office):
     gate = await office.gate("s1")
     assert gate.decision == "hold"
     assert "2 prompts" in " ".join(gate.reasons)
+    assert await office.alerts() == ["sets_missing"]
 
 
 async def test_a_page_of_ones_own_does_not_earn_the_completion_code_cheaply(office):

@@ -24,6 +24,10 @@ _UNKNOWN_PROMPTS = (
     "Workers' pages show prompts that this project does not have."
     " Their work stays pending until you confirm those prompts."
 )
+_SETS_MISSING = (
+    "A submission lacked prompts that the server dealt, so it will be held. If your own page shows"
+    " the prompts, open its sessions with their prompt_ids, or with an empty list."
+)
 _DISPLACED = (
     "Work has arrived for a submission id that had passed to another worker."
     " To pay it, name its receipt under an id of its own in the gate call."
@@ -125,6 +129,8 @@ async def _count_missing(
     written = {prompt_id for prompt_id, one in sets.items() if is_answered(one.texts, options)}
     dealt = {deal.prompt_id for deal in await dealing.deals_of(tx, submission.id) if deal.required}
     if dealt:
+        if dealt - sets.keys():
+            await raise_alert(tx, submission.project_id, "sets_missing", _SETS_MISSING)
         return len(dealt - written)
     return max(0, await dealing.sets_owed(tx, submission.project_id, options) - len(written))
 

@@ -19,7 +19,7 @@ routes = Routes()
 
 STREAMS = web.AppKey("streams", set[web.WebSocketResponse])
 
-_PAUSE_SECONDS = 0.4  # of quiet, before the large models are asked
+_PAUSES = (0.4, 1, 2, 4, 8)  # seconds of quiet before the large models are asked, and asked again
 _TOKEN_SECONDS = 10
 
 
@@ -120,10 +120,12 @@ class _Stream:
         self._deepening[draft.prompt_id] = asyncio.create_task(self._deepen(draft, hints))
 
     async def _deepen(self, draft: Draft, quick: Hints) -> None:
-        await asyncio.sleep(_PAUSE_SECONDS)
-        if (hints := await self._advisor.deep(self._ticket, draft, quick)) is not None:
-            with suppress(ConnectionError):
-                await self._send(Advice(seq=draft.seq, hints=hints, deep=True))
+        for pause in _PAUSES:
+            await asyncio.sleep(pause)
+            if (hints := await self._advisor.deep(self._ticket, draft, quick)) is not None:
+                with suppress(ConnectionError):
+                    await self._send(Advice(seq=draft.seq, hints=hints, deep=True))
+                return
 
     async def _send(self, advice: Advice) -> None:
         await self._socket.send_frame(_ADVICE.dump_json(advice, exclude_none=True), WSMsgType.TEXT)

@@ -81,5 +81,5 @@ async def get_decisions_csv(call: Call, project_id: Id, query: UploadQuery) -> w
             cell if cell[1:].isdecimal() and cell[0] == "-" else spreadsheet_text(cell)
             for cell in row
         )
-    headers = {"Content-Disposition": 'attachment; filename="decisions.csv"'}
+    headers = {"Content-Disposition": f'attachment; filename="decisions-{query.platform}.csv"'}
     return web.Response(text=file.getvalue(), content_type="text/csv", headers=headers)
