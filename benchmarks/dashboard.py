@@ -23,7 +23,7 @@ from pydantic import SecretStr
 from sqlalchemy import text
 
 from paragate.services.backend import Backend, open_backend
-from paragate.services.counting import recount_changed
+from paragate.services.insight.counting import recount_changed
 from paragate.services.projects import all_projects
 from paragate.services.prompts import prompt_id_for
 from paragate.settings import Settings

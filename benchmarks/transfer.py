@@ -16,7 +16,7 @@ import click
 from paragate.corpus.export_formats import FORMATS
 from paragate.services.audit import audit
 from paragate.services.backend import Backend, open_backend
-from paragate.services.exporting import ExportQuery, export_pages
+from paragate.services.export.exporting import ExportQuery, export_pages
 from paragate.services.options import ProjectOptions
 from paragate.services.projects import create_project
 from paragate.settings import Settings

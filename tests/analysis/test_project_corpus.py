@@ -11,8 +11,8 @@ from paragate.checks.languages import DEFAULT
 from paragate.jobs.rating import with_ratings
 from paragate.services import assess
 from paragate.services.backend import open_backend
-from paragate.services.corpus_sample import corpus_sample
-from paragate.services.exporting import ExportQuery
+from paragate.services.export.exporting import ExportQuery
+from paragate.services.insight.corpus_sample import corpus_sample
 from paragate.settings import Settings
 from paragate_workers.work import Prompt, WrittenSet
 from tests.support.office import Office, assessment_of

@@ -10,7 +10,7 @@ from paragate.errors import NotFoundError
 from paragate.services import candidates
 from paragate.services.backend import open_backend
 from paragate.services.candidates import CandidateQuery, CandidateReview, NewCandidate
-from paragate.services.exporting import ExportQuery, export_pages
+from paragate.services.export.exporting import ExportQuery, export_pages
 from paragate.settings import Settings
 from paragate.store.tables import Delivery, MachineCandidate, StoredSet, Submission, Worker
 from tests.support.office import Office

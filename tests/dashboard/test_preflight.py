@@ -5,7 +5,7 @@ import pytest
 from yarl import URL
 
 from paragate.services.backend import open_backend
-from paragate.services.preflight import PING, preflight, try_address
+from paragate.services.insight.preflight import PING, preflight, try_address
 from paragate.settings import Settings
 from tests.support.fake_prolific import TOKEN, FakeProlific
 from tests.support.office import Office

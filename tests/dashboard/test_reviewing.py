@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from paragate.services.appeals import file_appeal
-from paragate.services.estimates import kappa, share_interval
+from paragate.services.insight.estimates import kappa, share_interval
 from paragate.store.tables import SetReview, StoredSet, Submission, TextLabel
 from tests.support.office import dropping, honest, unclear
 from tests.support.site import fill, settle

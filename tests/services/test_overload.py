@@ -4,8 +4,8 @@ from itertools import count
 import pytest
 
 from paragate.errors import TooManyRequestsError, UnavailableError
-from paragate.services.advice import Advisor, Draft
-from paragate.services.throttle import Throttle
+from paragate.services.live.advice import Advisor, Draft
+from paragate.services.live.throttle import Throttle
 from tests.support.office import honest
 
 

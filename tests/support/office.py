@@ -16,6 +16,7 @@ from paragate.services.deadlines import watch_deadlines
 from paragate.services.dealing import release_abandoned
 from paragate.services.decisions import carry_out_due_proposals
 from paragate.services.fields import NewPrompt
+from paragate.services.insight.worker_views import worker_detail
 from paragate.services.links import submission_status_path
 from paragate.services.lookup import verified_submission, worker_named
 from paragate.services.options import ProjectOptions
@@ -23,7 +24,6 @@ from paragate.services.review import Marking, Ruling, mark_worker, review_submis
 from paragate.services.sessions import ticket_for
 from paragate.services.settle import settle_due
 from paragate.services.submit import FinishedWork, submit
-from paragate.services.worker_views import worker_detail
 from paragate.store.tables import Alert, Delivery
 from paragate_workers.patterns import find_patterns
 

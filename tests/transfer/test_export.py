@@ -1,4 +1,4 @@
-from paragate.services import exporting
+from paragate.services.export import exporting
 from paragate.services.labelling import Labelling, label_texts
 from paragate.store.tables import StoredSet
 from tests.support.office import PROMPTS, dropping

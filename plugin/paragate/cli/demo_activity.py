@@ -20,12 +20,12 @@ from paragate.services.deadlines import watch_deadlines
 from paragate.services.events import DECIDED
 from paragate.services.fields import NewPrompt
 from paragate.services.identity import expect_work
+from paragate.services.insight.paid_sample import draw_sample
+from paragate.services.insight.submission_views import submission_detail, submission_with_id
 from paragate.services.labelling import LabelledText, Labelling, label_texts
 from paragate.services.links import submission_status_path
 from paragate.services.outbox import record_attempt
-from paragate.services.paid_sample import draw_sample
 from paragate.services.sessions import ticket_for
-from paragate.services.submission_views import submission_detail, submission_with_id
 from paragate.services.submit import FinishedSet, FinishedWork, Typing, submit
 from paragate.store.tables import Delivery, Project, Submission
 

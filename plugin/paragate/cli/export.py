@@ -59,7 +59,7 @@ def export(
     """Write a project's accepted paraphrases: those paid and judged correct."""
     from paragate.corpus.export_formats import FORMATS
     from paragate.corpus.records import check_output
-    from paragate.services.exporting import ExportQuery, export_pages
+    from paragate.services.export.exporting import ExportQuery, export_pages
 
     if output:
         named = {end: name for name, one in FORMATS.items() for end in one.suffixes}

@@ -12,10 +12,10 @@ from paragate.jobs.deliver import WebhookCourier, send_next_to_prolific
 from paragate.logs import log_failure
 from paragate.platforms.prolific import Prolific
 from paragate.services.backend import Backend
-from paragate.services.counting import recount_changed
 from paragate.services.deadlines import watch_deadlines
 from paragate.services.dealing import release_abandoned
 from paragate.services.decisions import carry_out_due_proposals
+from paragate.services.insight.counting import recount_changed
 from paragate.services.model_client import ModelClient
 from paragate.services.reconcile import lease_study, reconcile
 from paragate.services.settle import settle_due

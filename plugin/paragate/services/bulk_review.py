@@ -11,8 +11,8 @@ from paragate.services import review
 from paragate.services.backend import Backend
 from paragate.services.decisions import refuse_if_final
 from paragate.services.fields import Note, RequesterInput, RowId
+from paragate.services.insight.submission_views import submission_with_id
 from paragate.services.review import Ruling
-from paragate.services.submission_views import submission_with_id
 from paragate.store.evidence import LATEST_REVIEW
 from paragate.store.tables import StoredSet
 

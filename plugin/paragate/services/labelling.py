@@ -11,11 +11,11 @@ from paragate import limits
 from paragate.errors import ConflictError, InvalidInputError
 from paragate.services.audit import audit
 from paragate.services.backend import Backend, Transaction
-from paragate.services.counting import recount
 from paragate.services.fields import RequesterInput, RowId
+from paragate.services.insight.counting import recount
+from paragate.services.insight.submission_views import SetView, set_views, submission_with_id
 from paragate.services.options import options_of
 from paragate.services.standing import repair, rerate
-from paragate.services.submission_views import SetView, set_views, submission_with_id
 from paragate.store.labels import STANDS, Labels, is_cheated
 from paragate.store.tables import Project, SetReview, StoredSet, Submission, TextLabel, Worker
 from paragate.store.tables.parts import new_step

@@ -8,9 +8,9 @@ from sqlalchemy import ColumnElement, delete, inspect, or_, select
 from paragate.errors import ConflictError, NotFoundError
 from paragate.services.audit import audit
 from paragate.services.backend import Backend, Transaction
-from paragate.services.counting import uncount
 from paragate.services.dealing import count_deals
 from paragate.services.events import DECIDED, FINAL
+from paragate.services.insight.counting import uncount
 from paragate.services.lookup import find_worker
 from paragate.services.standing import current_reputation, mark_of
 from paragate.services.tombstones import leave_tombstones

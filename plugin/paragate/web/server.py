@@ -9,8 +9,8 @@ from collections.abc import Callable
 import aiohttp
 from aiohttp import web
 
-from paragate.services.advice import Advisor
 from paragate.services.backend import open_backend
+from paragate.services.live.advice import Advisor
 from paragate.services.model_client import ModelAddress, ModelClient
 from paragate.settings import Settings
 from paragate.web.app import create_app

@@ -8,10 +8,10 @@ from aiohttp import web
 
 from paragate import limits
 from paragate.platforms.prolific import Prolific
-from paragate.services.advice import Advisor
 from paragate.services.backend import Backend
+from paragate.services.live.advice import Advisor
+from paragate.services.live.throttle import Throttle
 from paragate.services.model_client import ModelClient
-from paragate.services.throttle import Throttle
 
 
 @dataclass(frozen=True, kw_only=True)

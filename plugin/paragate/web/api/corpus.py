@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from paragate.checks.languages import LANGUAGES
 from paragate.corpus.analysis.profile import Profile, profile_of
-from paragate.services.corpus_sample import corpus_sample
 from paragate.services.fields import Id
+from paragate.services.insight.corpus_sample import corpus_sample
 from paragate.services.lookup import project_named
 from paragate.services.options import options_of
 from paragate.web.call import Call

@@ -7,7 +7,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from sqlalchemy import select
 
 from paragate.errors import UnavailableError
-from paragate.services.metrics import exposition
+from paragate.services.live.metrics import exposition
 from paragate.store.tables import Secret
 from paragate.web.call import Call
 from paragate.web.routing import Routes

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from paragate.services import alerts, appeals, outbox
-from paragate.services import record_views as views
 from paragate.services.appeals import Resolution
 from paragate.services.fields import Id, RowId
+from paragate.services.insight import record_views as views
 from paragate.store.paging import Page
 from paragate.web.call import Call
 from paragate.web.routing import Routes

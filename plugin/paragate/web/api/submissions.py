@@ -1,10 +1,15 @@
 """Calls that read and review submissions."""
 
-from paragate.services import review, submission_views
+from paragate.services import review
 from paragate.services.fields import Id, RowId
+from paragate.services.insight import submission_views
+from paragate.services.insight.submission_views import (
+    SubmissionDetail,
+    SubmissionQuery,
+    SubmissionSummary,
+)
 from paragate.services.lookup import verified_submission
 from paragate.services.review import Ruling
-from paragate.services.submission_views import SubmissionDetail, SubmissionQuery, SubmissionSummary
 from paragate.store.paging import Page
 from paragate.web.call import Call
 from paragate.web.routing import Routes

@@ -12,7 +12,7 @@ from paragate.errors import InvalidInputError
 from paragate.logs import log_failure
 from paragate.platforms.result_rows import ResultRow
 from paragate.services.backend import Backend
-from paragate.services.exporting import ExportQuery, export_pages
+from paragate.services.export.exporting import ExportQuery, export_pages
 from paragate.services.fields import Id, Note, RequesterInput
 from paragate.services.importing import ImportReport, import_results
 from paragate.services.lookup import project_named

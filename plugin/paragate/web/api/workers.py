@@ -3,12 +3,18 @@
 from dataclasses import dataclass
 from typing import Any
 
-from paragate.services import privacy, review, set_lists, worker_views
+from paragate.services import privacy, review
 from paragate.services.fields import Id, RequesterInput
+from paragate.services.insight import set_lists, worker_views
+from paragate.services.insight.set_lists import SetInContext, SetQuery
+from paragate.services.insight.worker_views import (
+    PastReputation,
+    WorkerDetail,
+    WorkerQuery,
+    WorkerSummary,
+)
 from paragate.services.lookup import worker_named
 from paragate.services.review import Marking
-from paragate.services.set_lists import SetInContext, SetQuery
-from paragate.services.worker_views import PastReputation, WorkerDetail, WorkerQuery, WorkerSummary
 from paragate.store.paging import Page
 from paragate.store.tables import StoredSet
 from paragate.web.call import Call

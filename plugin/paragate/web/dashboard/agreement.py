@@ -2,8 +2,8 @@
 
 from aiohttp import web
 
-from paragate.services.agreement import QUESTIONS, agreements
-from paragate.services.paid_sample import slip_estimate
+from paragate.services.insight.agreement import QUESTIONS, agreements
+from paragate.services.insight.paid_sample import slip_estimate
 from paragate.web.dashboard.section import Section
 from paragate.web.dashboard.visit import Visit, api_link
 

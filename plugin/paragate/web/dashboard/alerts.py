@@ -4,7 +4,7 @@ from aiohttp import web
 
 from paragate.services.alerts import dismiss_alert
 from paragate.services.fields import RequesterInput, RowId
-from paragate.services.record_views import AlertQuery, list_alerts
+from paragate.services.insight.record_views import AlertQuery, list_alerts
 from paragate.web.dashboard.section import Done, Section
 from paragate.web.dashboard.visit import Visit, api_link
 

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from paragate.services.record_views import AuditQuery, list_audit
+from paragate.services.insight.record_views import AuditQuery, list_audit
 from paragate.web.dashboard.section import Section
 from paragate.web.dashboard.visit import Visit, api_link
 

@@ -4,7 +4,7 @@ from aiohttp import web
 
 from paragate.checks.ratings import TASK_TYPES
 from paragate.corpus.analysis.plots import plots_of
-from paragate.services.exporting import ExportQuery
+from paragate.services.export.exporting import ExportQuery
 from paragate.web.api.corpus import describe_corpus
 from paragate.web.dashboard.section import Done, Section
 from paragate.web.dashboard.visit import Visit, api_link

@@ -3,8 +3,8 @@
 from aiohttp import web
 
 from paragate.services.fields import Id, RequesterInput
+from paragate.services.insight.record_views import DeliveryQuery, list_deliveries
 from paragate.services.outbox import redeliver
-from paragate.services.record_views import DeliveryQuery, list_deliveries
 from paragate.web.dashboard.section import Done, Section
 from paragate.web.dashboard.visit import Visit, api_link
 

@@ -3,8 +3,8 @@
 import aiohttp
 from aiohttp import web
 
-from paragate.services.preflight import preflight
-from paragate.services.prompt_views import PromptQuery, list_prompts
+from paragate.services.insight.preflight import preflight
+from paragate.services.insight.prompt_views import PromptQuery, list_prompts
 from paragate.web.dashboard.option_form import platform_of
 from paragate.web.dashboard.section import Section
 from paragate.web.dashboard.visit import Visit, api_link

@@ -2,10 +2,10 @@
 
 from aiohttp import web
 
-from paragate.services.overview import OverviewQuery, overview_of
+from paragate.services.insight.overview import OverviewQuery, overview_of
+from paragate.services.insight.record_views import AlertQuery, list_alerts
+from paragate.services.insight.submission_views import SubmissionQuery, list_submissions
 from paragate.services.projects import reset_breaker
-from paragate.services.record_views import AlertQuery, list_alerts
-from paragate.services.submission_views import SubmissionQuery, list_submissions
 from paragate.web.dashboard.section import Done, Section
 from paragate.web.dashboard.visit import Visit, api_link
 

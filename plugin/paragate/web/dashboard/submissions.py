@@ -4,8 +4,8 @@ from aiohttp import web
 
 from paragate.errors import NotFoundError
 from paragate.services.fields import RequesterInput, RowId
-from paragate.services.record_views import AuditQuery, list_audit
-from paragate.services.submission_views import SubmissionQuery, list_submissions
+from paragate.services.insight.record_views import AuditQuery, list_audit
+from paragate.services.insight.submission_views import SubmissionQuery, list_submissions
 from paragate.web.dashboard.cases import load_case
 from paragate.web.dashboard.section import Section
 from paragate.web.dashboard.visit import Visit, api_link

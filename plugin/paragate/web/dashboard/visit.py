@@ -9,10 +9,10 @@ from pydantic import BaseModel
 from yarl import URL
 
 from paragate.services.backend import Backend
+from paragate.services.insight.record_views import count_open_alerts
+from paragate.services.insight.review_queue import queue_sizes
 from paragate.services.keys import Role
 from paragate.services.options import ProjectOptions, options_of
-from paragate.services.record_views import count_open_alerts
-from paragate.services.review_queue import queue_sizes
 from paragate.store.tables import Project
 from paragate.web.call import Call
 from paragate.web.dashboard import formats

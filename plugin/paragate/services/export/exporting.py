@@ -8,8 +8,8 @@ from pydantic import Field
 from sqlalchemy import func, select, tuple_
 
 from paragate.services.backend import Backend, Transaction
-from paragate.services.candidate_export import candidates_on_prompts, other_candidates
-from paragate.services.rating_filter import RatingFilter
+from paragate.services.export.candidate_export import candidates_on_prompts, other_candidates
+from paragate.services.export.rating_filter import RatingFilter
 from paragate.store.evidence import LATEST_REVIEW
 from paragate.store.exported import ExportRow
 from paragate.store.labels import Opinions, TextPlace, opinions_on, standing_labels

@@ -10,8 +10,8 @@ from sqlalchemy import Select, exists, func, select
 from paragate.platforms.prolific import CLOSED_UNPAID
 from paragate.services.backend import Transaction
 from paragate.services.fields import Id
-from paragate.services.paid_sample import draw_sample
-from paragate.services.submission_views import WITH_PROPOSAL, SubmissionSummary, summarise
+from paragate.services.insight.paid_sample import draw_sample
+from paragate.services.insight.submission_views import WITH_PROPOSAL, SubmissionSummary, summarise
 from paragate.store.labels import STANDS
 from paragate.store.paging import Page, SortedQuery, count_up_to, sorted_by, unindexed
 from paragate.store.tables import (

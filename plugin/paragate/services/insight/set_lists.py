@@ -6,7 +6,7 @@ from pydantic import Field
 from sqlalchemy import ColumnElement, select, tuple_
 
 from paragate.services.backend import Transaction
-from paragate.services.submission_views import (
+from paragate.services.insight.submission_views import (
     WITH_PROPOSAL,
     SetView,
     SubmissionSummary,

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from paragate.checks.results import LABELS
 from paragate.services.backend import Transaction
-from paragate.services.contribution import MODEL
-from paragate.services.counting import tallies
-from paragate.services.estimates import kappa
+from paragate.services.insight.contribution import MODEL
+from paragate.services.insight.counting import tallies
+from paragate.services.insight.estimates import kappa
 
 QUESTIONS = ("incorrect", *LABELS)
 

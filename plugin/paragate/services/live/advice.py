@@ -14,11 +14,11 @@ from paragate.checks.results import Hint
 from paragate.errors import UnavailableError
 from paragate.services.backend import Backend
 from paragate.services.fields import Id, Texts, WorkerInput
-from paragate.services.metrics import HINT_SECONDS, HINTS_SHED
+from paragate.services.live.metrics import HINT_SECONDS, HINTS_SHED
+from paragate.services.live.throttle import Throttle
 from paragate.services.model_client import ModelClient
 from paragate.services.per_language import PerLanguage
 from paragate.services.sessions import Ticket, prompt_of_session, ticket_for
-from paragate.services.throttle import Throttle
 from paragate_workers.work import Prompt
 
 Hints = list[list[Hint]]

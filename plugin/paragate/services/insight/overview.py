@@ -9,12 +9,12 @@ from typing import get_args
 from sqlalchemy import func, select
 
 from paragate.services.backend import Transaction
-from paragate.services.contribution import EPOCH, PERIODS, PaymentState, Scale
-from paragate.services.counting import tallies
 from paragate.services.deadlines import deadline_of, warning_lead
 from paragate.services.fields import RequesterInput
+from paragate.services.insight.contribution import EPOCH, PERIODS, PaymentState, Scale
+from paragate.services.insight.counting import tallies
+from paragate.services.insight.review_queue import OPEN_HOLDS
 from paragate.services.options import ProjectOptions, options_of
-from paragate.services.review_queue import OPEN_HOLDS
 from paragate.store.paging import count_up_to
 from paragate.store.tables import Delivery, Project, ProjectPrompt, Submission, Tally
 

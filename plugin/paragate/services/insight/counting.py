@@ -11,8 +11,8 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from paragate.services.backend import Backend, Transaction
-from paragate.services.contribution import Cell, CountedSet, contribution_of
-from paragate.services.estimates import share_interval
+from paragate.services.insight.contribution import Cell, CountedSet, contribution_of
+from paragate.services.insight.estimates import share_interval
 from paragate.store.labels import opinions_on
 from paragate.store.tables import Counted, ProjectPrompt, StoredSet, Submission, Tally, Worker
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 
 from paragate.services.backend import Transaction
-from paragate.services.counting import tallies
-from paragate.services.estimates import share_interval
+from paragate.services.insight.counting import tallies
+from paragate.services.insight.estimates import share_interval
 from paragate.services.options import options_of
 from paragate.store.labels import Labels, is_cheated, opinions_on
 from paragate.store.tables import Project, StoredSet, Submission

@@ -1,0 +1,1 @@
+"""A project's paraphrases on their way out."""

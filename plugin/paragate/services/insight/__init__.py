@@ -1,0 +1,1 @@
+"""What a requester reads: lists, counts and estimates. Nothing here decides anything."""
