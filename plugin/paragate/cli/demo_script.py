@@ -47,7 +47,7 @@ def turns() -> list[Turn]:
         Turn(worker=TURNS_BAD, work=sets.pop(0) | sets.pop(0), sincere=True) for _ in range(3)
     ]
     seconds = [{AMBIGUOUS.text: texts} for texts in AMBIGUOUS.sets]
-    sincere = []
+    sincere: list[Turn] = []
     while sets:
         worker = _SINCERE_WORKERS[len(sincere) % len(_SINCERE_WORKERS)]
         work = sets.pop(0) | (seconds or sets).pop(0)

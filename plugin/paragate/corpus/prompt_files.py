@@ -31,9 +31,9 @@ def read_pasted_prompts(text: str) -> list[Prompt]:
         if "\t" in lines[0][1]:
             return _from_table(read_delimited(text, partial(_header_score, None)), None)
         del lines[0]
-    cells = ((number, *line.strip().partition("\t")) for number, line in lines)
+    cells = ((number, line.strip().partition("\t")) for number, line in lines)
     return _prompts(
-        (number, prompt, slots.replace("\t", "|")) for number, prompt, _, slots in cells
+        (number, prompt, slots.replace("\t", "|")) for number, (prompt, _, slots) in cells
     )
 
 

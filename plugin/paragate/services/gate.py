@@ -130,8 +130,10 @@ async def _verify_one(
         gate = Gate(decision="pending", reasons=[str(conflict)])
         if decision := await erased_decision(tx, project_id, named.submission, named.worker):
             gate = Gate(decision=decision, reasons=[_ERASED])
-    ids = {"submission": named.submission, "worker": named.worker}
-    return NamedGate(verified=submission is not None, **ids, **vars(gate)), submission
+    answer = NamedGate(
+        submission=named.submission, worker=named.worker, verified=bool(submission), **vars(gate)
+    )
+    return answer, submission
 
 
 def _why_pending(tx: Transaction, submission: Submission) -> list[str]:

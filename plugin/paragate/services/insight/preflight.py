@@ -44,7 +44,7 @@ async def preflight(
     address, webhook, study = await asyncio.gather(
         _address(backend.settings.public_url, http),
         _webhook(backend, project, http),
-        _study(options, http and Prolific(http, backend.settings)),
+        _study(options, Prolific(http, backend.settings) if http else None),
     )
     found = {
         "address": address,

@@ -1,6 +1,6 @@
 """Prompts as a requester reads them: how far each is covered, and how it fares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from pydantic import Field
@@ -68,4 +68,4 @@ async def _view(tx: Transaction, prompt: ProjectPrompt) -> PromptView:
         first = select(StoredSet.slots).filter_by(prompt_id=prompt.id).order_by(StoredSet.id)
         slots = await tx.db.scalar(first.limit(1)) or []
     columns = {name: getattr(prompt, name) for name in PromptView.__dataclass_fields__}
-    return PromptView(**columns | {"slots": slots})
+    return replace(PromptView(**columns), slots=slots)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from math import ceil
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 from sqlalchemy import exists, func, select
@@ -91,7 +91,7 @@ async def worker_detail(tx: Transaction, worker: Worker) -> WorkerDetail:
         .where(Submission.worker_id == worker.id, Submission.submitted_at.is_not(None))
         .group_by(Submission.decision)
     )
-    current = {
+    current: dict[str, Any] = {
         "reputation": reputation.value,
         "standing": reputation.standing,
         "sets": await tx.db.scalar(select(func.count()).where(StoredSet.worker_id == worker.id)),

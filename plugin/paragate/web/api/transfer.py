@@ -11,7 +11,6 @@ from paragate.corpus.results import read_results
 from paragate.errors import InvalidInputError
 from paragate.logs import log_failure
 from paragate.platforms.result_rows import ResultRow
-from paragate.services.backend import Backend
 from paragate.services.export.exporting import ExportQuery, export_pages
 from paragate.services.fields import Id, Note, RequesterInput
 from paragate.services.importing import ImportReport, import_results
@@ -77,11 +76,5 @@ async def import_into_project(
     """Add a platform's results file, sent as the body. Importing it again changes nothing."""
     if call.request.content_type.startswith("multipart/"):
         raise InvalidInputError("Send the file itself as the body, as curl --data-binary does.")
-    return await import_bytes(call.backend, project_id, file, query, call.actor)
-
-
-async def import_bytes(
-    backend: Backend, project_id: str, data: bytes, query: ImportQuery, actor: str
-) -> ImportReport:
-    rows = await asyncio.to_thread(query.read, data)
-    return await import_results(backend, project_id, rows, actor)
+    rows = await asyncio.to_thread(query.read, file)
+    return await import_results(call.backend, project_id, rows, call.actor)
