@@ -117,6 +117,7 @@ export class Field {
 
   /** Takes the server's hints on `asked`, which the worker may have changed since. */
   hear(asked: string, hints: Hint[], deep = false): void {
+    if (deep && asked !== this.text) return; // its hints on single words are here already
     // Typing in a sibling brings quick answers on this text too. Its deep hints must not blink.
     if (this.#checked && this.#deep && !deep && !this.#hints.some(isBlock)) return;
     this.#deep = deep;

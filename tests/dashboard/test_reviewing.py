@@ -6,6 +6,7 @@ from sklearn.metrics import cohen_kappa_score
 from paragate.services.appeals import file_appeal
 from paragate.services.insight.estimates import kappa, share_interval
 from paragate.store.tables import SetReview, StoredSet, Submission, TextLabel
+from paragate.web.dashboard.formats import LABEL_MEANINGS
 from tests.support.office import dropping, honest, unclear
 from tests.support.site import fill, settle
 
@@ -175,7 +176,7 @@ async def test_a_second_opinion_is_blind_and_gives_the_reviewers_agreement(admin
     assert await queue(admin, office, "second_opinions") == []
     assert len(await queue(admin, office, "second_opinions", key=second)) == 4
     await admin.sign_in(second)
-    pressed = 'chip answering" aria-pressed="true"'
+    pressed = f'title="{LABEL_MEANINGS["answering"]}" aria-pressed="true"'
     assert pressed not in await admin.read("/dashboard/review?queue=second_opinions")
     assert pressed in await admin.read(f"/dashboard/submissions/one?id={sent[0].id}")
 

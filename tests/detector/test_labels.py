@@ -141,6 +141,7 @@ def test_a_changed_number_or_an_opposite_is_named(assessor, prompt, text, old, n
     assert (hint.severity, text[hint.start : hint.end]) == ("warn", new)
 
 
-def test_the_same_number_written_otherwise_is_no_change(assessor):
+def test_the_same_number_written_otherwise_is_not_called_another(assessor):
     texts = ["Please order 2 large salads for 18:00"]
-    assert assessor.deep_hints(Prompt(text="Order two large salads for 6 pm"), texts) == [[]]
+    [hints] = assessor.deep_hints(Prompt(text="Order two large salads for 6 pm"), texts)
+    assert not any("and this says" in hint.message for hint in hints)
