@@ -34,6 +34,7 @@ class Server:
         }
         settings = {"api_key": ADMIN_KEY, "port": 0} | settings
         self.key = settings["api_key"]
+        self.database = settings.get("database", f"sqlite:///{folder / 'paragate.db'}")
         self._ready_line = "Paragate is ready" if command == "serve" else "Task:"
         self.log = folder / f"server-{time.monotonic_ns()}.log"
         with self.log.open("wb") as log:

@@ -45,7 +45,7 @@ def test_a_file_goes_in_by_a_call_and_its_paid_work_comes_out(server):
 
 def test_the_commands_work_beside_a_running_server(server, tmp_path):
     project = server.create_project(name="Beside", settle_seconds=0)
-    where = ("--project", "Beside", "--database", f"sqlite:///{server.log.parent}/paragate.db")
+    where = ("--project", "Beside", "--database", server.database)
     (tmp_path / "results.csv").write_bytes(RESULTS)
 
     imported = paragate("import", tmp_path / "results.csv", "--worker-column", "author", *where)

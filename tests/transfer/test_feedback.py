@@ -192,7 +192,7 @@ def test_train_learns_a_requesters_standard_and_leaves_pay_alone(tmp_path, monke
 
 
 def test_a_running_server_follows_an_install_and_a_rollback(server):
-    database = f"sqlite:///{server.log.parent}/paragate.db"
+    database = server.database
     project = server.create_project(settle_seconds=0)
     calls = f"/api/v1/projects/{project['id']}"
     strict = Correction(

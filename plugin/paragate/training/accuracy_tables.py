@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 
 import numpy as np
-from rich.table import Table
+from rich.table import Column, Table
 
 from paragate.checks.deep.probes import SCORES
 from paragate.checks.results import TextAssessment
@@ -62,7 +62,11 @@ def ablation_table(
     }
     if by_worker:
         variants["Folds by worker"] = _texts(by_worker)
-    table = Table("Label", *variants, title="F1 with less to go on, and on workers never seen")
+    table = Table(
+        Column("Label", no_wrap=True),
+        *variants,
+        title="F1 with less to go on, and on workers never seen",
+    )
     said = [metrics.said_matrix(texts) for texts in variants.values()]
     for index, (name, truths) in enumerate(zip(SCORES, _truths(examples).T, strict=True)):
         table.add_row(name, *_figures(*(metrics.quality(truths, one[:, index]).f1 for one in said)))
