@@ -2,12 +2,12 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, event, make_url, text
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.ext.asyncio import AsyncSession, create_async_engine
 
@@ -24,9 +24,9 @@ _TAKE_WRITE_LOCK = {
     "sqlite": text("BEGIN IMMEDIATE"),
     "postgresql": text("SELECT pg_advisory_xact_lock(7061726167)"),
 }
+_WRITE_AHEAD_LOG = text("PRAGMA journal_mode = WAL")
 _SQLITE_PRAGMAS = (
     "busy_timeout = 30000",
-    "journal_mode = WAL",
     "synchronous = FULL",  # an acknowledged submission survives a power cut
     "foreign_keys = ON",
     "secure_delete = ON",  # erased text leaves the file
@@ -58,6 +58,17 @@ class Database:
         async with self._write_turn, self.read() as session, session.begin():
             await session.execute(_TAKE_WRITE_LOCK[self.engine.name])
             yield session
+
+    async def use_write_ahead_log(self) -> None:
+        """The mode stays with the file. Two that switch at once do not wait: one fails."""
+        if self.engine.name == "sqlite":
+            async with self.read() as session:
+                for _ in range(100):
+                    with suppress(OperationalError):
+                        await session.execute(_WRITE_AHEAD_LOG)
+                        return
+                    await asyncio.sleep(0.05)
+                await session.execute(_WRITE_AHEAD_LOG)
 
     async def forget_old_pages(self) -> None:
         """Empty SQLite's write-ahead log, where deleted rows would linger."""
