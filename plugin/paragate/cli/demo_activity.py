@@ -105,7 +105,9 @@ async def _review(
     async with backend.read() as tx:
         sample = list(await draw_sample(tx, project))
     first, second = _REVIEWERS
-    left_for_the_visitor = sample[-3:]
+    # The sample is random, and the ambiguous prompt shows only with all its misreadings labelled.
+    needed = {one.id for turn, one in played if demo_script.AMBIGUOUS.text in turn.work}
+    left_for_the_visitor = [one for one in sample if one not in needed][-3:]
     for turn, submission in played:
         with suppress(ConflictError, NotFoundError):  # the visitor got there first
             if submission.id not in left_for_the_visitor and turn.sincere:
