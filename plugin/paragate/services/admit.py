@@ -97,8 +97,10 @@ async def admit_claim(
             if worker and not opened:
                 opened = await _open_verified(tx, project, worker, external_id, receipt)
             elif not opened:
-                opened = await _open(tx, project, receipt, preview=claim.preview)
+                opened = _opened(tx, project, receipt, preview=claim.preview)
                 opened.claimed_worker, opened.external_id = claim.worker, claim.submission
+                tx.db.add(opened)
+                await tx.db.flush()
             return await _deal_and_admit(tx, project, opened, on_page=claim.prompts)
     raise refusal
 
@@ -127,23 +129,20 @@ async def _open_verified(
     tx: Transaction, project: Project, worker_id: str, external_id: str, receipt: str
 ) -> Submission:
     if not (submission := await _rejoined(tx, project, worker_id, external_id)):
-        submission = await _open(tx, project, receipt, preview=False)
+        submission = _opened(tx, project, receipt, preview=False)
         await verify(tx, submission, worker_id, external_id)
     return submission
 
 
-async def _open(tx: Transaction, project: Project, receipt: str, *, preview: bool) -> Submission:
+def _opened(tx: Transaction, project: Project, receipt: str, *, preview: bool) -> Submission:
     abandon_at = tx.now + timedelta(seconds=options_of(project).abandon_seconds)
-    submission = Submission(
+    return Submission(
         project_id=project.id,
         receipt=receipt,
         preview=preview,
         opened_at=tx.now,
         abandon_at=None if preview else abandon_at,
     )
-    tx.db.add(submission)
-    await tx.db.flush()
-    return submission
 
 
 async def _deal_and_admit(

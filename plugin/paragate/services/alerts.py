@@ -1,11 +1,21 @@
 """Things that need the requester's attention."""
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import bindparam, select
 
 from paragate.errors import NotFoundError
 from paragate.services.audit import audit
 from paragate.services.backend import Backend, Transaction
+from paragate.store.statements import changing
 from paragate.store.tables import Alert, Submission
+
+_SAME = (
+    Alert.project_id == bindparam("project"),
+    Alert.kind.in_(bindparam("kinds", expanding=True)),
+    Alert.subject == bindparam("about"),
+)
+_EVER_RAISED = select(Alert.id).where(*_SAME).limit(1)
+_STANDING = _EVER_RAISED.where(Alert.dismissed_at.is_(None))
+_CLEAR = changing(Alert).where(*_SAME).values(subject="cleared", dismissed_at=bindparam("now"))
 
 
 async def raise_alert(
@@ -19,10 +29,8 @@ async def raise_alert(
 ) -> None:
     """Once for each kind and submission. A dismissed one comes back only if raised `again`."""
     subject = str(about.id) if about else ""
-    known = select(Alert.id).where(*_same(project_id, kind, subject)).limit(1)
-    if again:
-        known = known.where(Alert.dismissed_at.is_(None))
-    if not await tx.db.scalar(known):
+    same = {"project": project_id, "kinds": [kind], "about": subject}
+    if not await tx.db.scalar(_STANDING if again else _EVER_RAISED, same):
         tx.db.add(
             Alert(
                 project_id=project_id,
@@ -39,8 +47,14 @@ async def clear_alert(
     tx: Transaction, project_id: str, kind: str, about: Submission | None = None
 ) -> None:
     """The cause is gone. Should it return, the alert is raised anew."""
-    same = _same(project_id, kind, str(about.id) if about else "")
-    await tx.db.execute(update(Alert).where(*same).values(subject="cleared", dismissed_at=tx.now))
+    await clear_alerts(tx, project_id, [kind], about)
+
+
+async def clear_alerts(
+    tx: Transaction, project_id: str, kinds: list[str], about: Submission | None
+) -> None:
+    same = {"project": project_id, "kinds": kinds, "about": str(about.id) if about else ""}
+    await tx.db.execute(_CLEAR, same | {"now": tx.now})
 
 
 async def dismiss_alert(backend: Backend, alert_id: int, actor: str) -> None:
@@ -49,7 +63,3 @@ async def dismiss_alert(backend: Backend, alert_id: int, actor: str) -> None:
             raise NotFoundError(f"There is no alert {alert_id}.")
         alert.dismissed_at = alert.dismissed_at or tx.now
         audit(tx, actor, "dismiss_alert", note=alert.kind, project_id=alert.project_id)
-
-
-def _same(project_id: str, kind: str, subject: str) -> tuple[ColumnElement[bool], ...]:
-    return Alert.project_id == project_id, Alert.kind == kind, Alert.subject == subject

@@ -4,24 +4,23 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, Select, exists, select, tuple_, update
-from sqlalchemy.orm import InstrumentedAttribute, aliased
+from sqlalchemy import bindparam, exists, select, update
+from sqlalchemy.orm import aliased
 
-from paragate.checks.context import HISTORY_SETS, PEER_SETS
-from paragate.checks.results import EarlierSet, SetAssessment
+from paragate.checks.results import SetAssessment
 from paragate.services.alerts import clear_alert, raise_alert
 from paragate.services.backend import Backend, Transaction
 from paragate.services.blame import recheck_prompt
 from paragate.services.dealing import count_deals
+from paragate.services.earlier_sets import earlier_than, written_set
 from paragate.services.model_client import AssessCall
 from paragate.services.model_versions import correction_for
 from paragate.services.options import options_of
 from paragate.services.standing import rerate
-from paragate.store.evidence import NEWEST_FIRST, evidence_of_submission
+from paragate.store.evidence import evidence_of_submission
 from paragate.store.tables import Project, ProjectPrompt, StoredSet, Submission, Worker
 from paragate_workers.policy import decide
 from paragate_workers.reputation import reputation_of
-from paragate_workers.work import Prompt, WrittenSet
 
 LEASE = timedelta(seconds=45)
 ATTEMPTS_BEFORE_ALERT = 3
@@ -29,10 +28,23 @@ _RETRY_FAILED_AFTER = timedelta(hours=1)
 _BATCH_SETS = 16  # deep hints wait for a batch, so it stays short
 _FAILED = "The models fail on this submission, so it stays pending. A reviewer can decide it."
 
-_SETS = (
-    select(StoredSet, ProjectPrompt.text, Submission.worker_id)
+_OTHER = aliased(Submission)
+_HISTORY_IS_WITH_ANOTHER_JOB = exists().where(
+    _OTHER.worker_id == Submission.worker_id,
+    _OTHER.assess_at > bindparam("now"),
+    _OTHER.assess_attempts < ATTEMPTS_BEFORE_ALERT,
+)
+_WAITING = (
+    select(Submission)
+    .where(Submission.assess_at <= bindparam("now"), ~_HISTORY_IS_WITH_ANOTHER_JOB)
+    .order_by(Submission.submitted_at, Submission.id)
+    .limit(_BATCH_SETS)
+)
+_SETS_OF_SUBMISSION = (
+    select(StoredSet, ProjectPrompt.text)
     .join(ProjectPrompt)
-    .join(Submission, Submission.id == StoredSet.submission_id)
+    .where(StoredSet.submission_id == bindparam("submission"))
+    .order_by(StoredSet.id)
 )
 
 
@@ -45,16 +57,16 @@ class Batch:
 
 async def has_unassessed(backend: Backend) -> bool:
     async with backend.read() as tx:
-        return await tx.db.scalar(_waiting(tx).limit(1)) is not None
+        return await tx.db.scalar(_WAITING, {"now": tx.now}) is not None
 
 
 async def lease_batch(backend: Backend) -> Batch | None:
     async with backend.write() as tx:
         leased: list[Submission] = []
         sets: list[tuple[StoredSet, str, int | None]] = []
-        for submission in (await tx.db.scalars(_waiting(tx).limit(_BATCH_SETS))).all():
-            own = _SETS.where(StoredSet.submission_id == submission.id).order_by(StoredSet.id)
-            rows = [(stored, text, worker) for stored, text, worker in await tx.db.execute(own)]
+        for submission in (await tx.db.scalars(_WAITING, {"now": tx.now})).all():
+            own = await tx.db.execute(_SETS_OF_SUBMISSION, {"submission": submission.id})
+            rows = [(stored, text, submission.worker_id) for stored, text in own]
             if leased and not _share_context(leased[-1], sets[-1][0], submission, rows[0][0]):
                 break
             leased.append(submission)
@@ -110,21 +122,13 @@ async def store_assessments(
             _store(stored, results[stored.id], submissions[stored.submission_id].worker_id)
         for submission in submissions.values():
             await _mark_assessed(tx, submission)
-        for worker_id in {stored.worker_id for stored in sets if stored.worker_id}:
-            await rerate(tx, await tx.db.get_one(Worker, worker_id))
-        for prompt_id in {stored.prompt_id for stored in sets if stored.worker_id}:
-            await recheck_prompt(tx, await tx.db.get_one(ProjectPrompt, prompt_id))
-
-
-def _waiting(tx: Transaction) -> Select[Submission]:
-    other = aliased(Submission)
-    history_is_with_another_job = exists().where(
-        other.worker_id == Submission.worker_id,
-        other.assess_at > tx.now,
-        other.assess_attempts < ATTEMPTS_BEFORE_ALERT,
-    )
-    due = select(Submission).where(Submission.assess_at <= tx.now, ~history_is_with_another_job)
-    return due.order_by(Submission.submitted_at, Submission.id)
+        verified = [stored for stored in sets if stored.worker_id]
+        workers = select(Worker).where(Worker.id.in_({one.worker_id for one in verified}))
+        for worker in (await tx.db.scalars(workers)).all():
+            await rerate(tx, worker)
+        answered = ProjectPrompt.id.in_({one.prompt_id for one in verified})
+        for prompt in (await tx.db.scalars(select(ProjectPrompt).where(answered))).all():
+            await recheck_prompt(tx, prompt)
 
 
 def _share_context(
@@ -135,40 +139,6 @@ def _share_context(
         previous.project_id == following.project_id
         and first.id == last.id + 1
         and previous.assess_attempts == following.assess_attempts == 0
-    )
-
-
-async def earlier_than(
-    tx: Transaction, sets: Sequence[tuple[StoredSet, str, int | None]]
-) -> list[EarlierSet]:
-    first = sets[0][0]
-    before: ColumnElement[bool] = tuple_(StoredSet.submitted_at, StoredSet.id) < (
-        first.submitted_at,
-        first.id,
-    )
-    latest = _SETS.where(before, Submission.worker_id.is_not(None)).order_by(*NEWEST_FIRST)
-    wanted: set[tuple[InstrumentedAttribute[object], object, int]] = set()
-    for stored, _, worker_id in sets:
-        if worker_id:
-            wanted.add((StoredSet.worker_id, worker_id, HISTORY_SETS))
-            wanted.add((StoredSet.prompt_id, stored.prompt_id, PEER_SETS + HISTORY_SETS))
-    found = {}
-    for column, value, count in wanted:
-        for row in await tx.db.execute(latest.where(column == value).limit(count)):
-            found[row[0].submitted_at, row[0].id] = row
-    return [
-        EarlierSet(written=written_set(*row), summary=tuple(row[0].summary))
-        for _, row in sorted(found.items())
-    ]
-
-
-def written_set(stored: StoredSet, prompt: str, worker_id: int | None) -> WrittenSet:
-    # Unverified work has no worker here: it neither reads nor joins anybody's history.
-    return WrittenSet(
-        prompt=Prompt(text=prompt, slots=tuple(stored.slots)),
-        texts=tuple(stored.texts),
-        worker=str(worker_id) if worker_id else None,
-        seconds=stored.seconds,
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Select, or_, select, update
+from sqlalchemy import Select, bindparam, or_, select
 
 from paragate import limits
 from paragate.errors import InvalidInputError
@@ -10,12 +10,27 @@ from paragate.services.backend import Backend, Transaction
 from paragate.services.fields import NewPrompt
 from paragate.services.options import ProjectOptions, options_of
 from paragate.services.prompts import prompt_id_for
+from paragate.store.statements import changing
 from paragate.store.tables import Deal, Project, ProjectPrompt, Submission
+
+_OF_SUBMISSION = Deal.submission_id == bindparam("submission")
+_DEALS = select(Deal).where(_OF_SUBMISSION).order_by(Deal.position)
+_COUNT = (
+    changing(Deal)
+    .where(_OF_SUBMISSION, Deal.counted != bindparam("count"))
+    .where(select(ProjectPrompt.id).where(ProjectPrompt.id == Deal.prompt_id).exists())
+    .values(counted=bindparam("count"))
+    .returning(Deal.prompt_id)
+)
+_COVER = (
+    changing(ProjectPrompt)
+    .where(ProjectPrompt.id.in_(bindparam("prompts", expanding=True)))
+    .values(dealt=ProjectPrompt.dealt + bindparam("more"))
+)
 
 
 async def deals_of(tx: Transaction, submission_id: int) -> list[Deal]:
-    in_order = select(Deal).where(Deal.submission_id == submission_id).order_by(Deal.position)
-    return list(await tx.db.scalars(in_order))
+    return list(await tx.db.scalars(_DEALS, {"submission": submission_id}))
 
 
 async def deal_least_covered(
@@ -79,18 +94,9 @@ def deal_for(prompt: ProjectPrompt) -> Deal:
 
 async def count_deals(tx: Transaction, submission_id: int, *, counted: bool) -> None:
     """Count a session's prompts as covered, or hand them back to be dealt again."""
-    changing = (
-        Deal.submission_id == submission_id,
-        Deal.counted.is_(not counted),
-        Deal.prompt_id.in_(select(ProjectPrompt.id).where(ProjectPrompt.id == Deal.prompt_id)),
-    )
-    changed = update(Deal).where(*changing).values(counted=counted).returning(Deal.prompt_id)
-    prompt_ids = (await tx.db.scalars(changed)).all()
-    await tx.db.execute(
-        update(ProjectPrompt)
-        .where(ProjectPrompt.id.in_(prompt_ids))
-        .values(dealt=ProjectPrompt.dealt + (1 if counted else -1))
-    )
+    changed = await tx.db.scalars(_COUNT, {"submission": submission_id, "count": counted})
+    if prompt_ids := changed.all():
+        await tx.db.execute(_COVER, {"prompts": prompt_ids, "more": 1 if counted else -1})
 
 
 async def release_abandoned(backend: Backend) -> bool:

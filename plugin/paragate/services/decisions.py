@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import delete, insert, literal, select, update
+from sqlalchemy import bindparam, delete, insert, literal, select
 
 from paragate.errors import ConflictError
-from paragate.services.alerts import clear_alert
+from paragate.services.alerts import clear_alerts
 from paragate.services.audit import audit
 from paragate.services.backend import Backend, Transaction
 from paragate.services.dealing import count_deals
@@ -14,6 +14,7 @@ from paragate.services.events import DECIDED, FINAL, announce_submission
 from paragate.services.options import options_of
 from paragate.services.standing import repair, rerate
 from paragate.store.columns import UtcTime
+from paragate.store.statements import changing
 from paragate.store.tables import (
     Delivery,
     Project,
@@ -25,6 +26,14 @@ from paragate.store.tables import (
 )
 from paragate_workers.evidence import Review
 from paragate_workers.policy import Decision
+
+_SUPERSEDE = (
+    changing(Delivery)
+    .where(Delivery.submission_id == bindparam("submission"))
+    .where(Delivery.state.in_(("pending", "failed")))
+    .values(state="superseded")
+)
+_ENDED_BY_A_FINAL_DECISION = ["deadline", "never_received", "not_assessed"]
 
 
 def refuse_if_final(submission: Submission) -> None:
@@ -40,16 +49,15 @@ async def record_decision(
     changed = decision != submission.decision
     submission.decision, submission.reasons = decision, list(reasons)
     submission.decided_by, submission.awaits_policy = by, False
+    if changed:
+        submission.decided_at = tx.now
     await tx.db.execute(delete(Proposal).where(Proposal.submission_id == submission.id))
     if not changed:
         return
-    submission.decided_at = tx.now
     await count_deals(tx, submission.id, counted=decision == "pay")
     if decision in FINAL:
-        unsent = Delivery.submission_id == submission.id, Delivery.state.in_(("pending", "failed"))
-        await tx.db.execute(update(Delivery).where(*unsent).values(state="superseded"))
-        for kind in ("deadline", "never_received", "not_assessed"):
-            await clear_alert(tx, submission.project_id, kind, submission)
+        await tx.db.execute(_SUPERSEDE, {"submission": submission.id})
+        await clear_alerts(tx, submission.project_id, _ENDED_BY_A_FINAL_DECISION, submission)
     if by == "platform":  # it has happened already; telling anyone could pay it again
         submission.confirmed_at = tx.now
     else:

@@ -3,7 +3,7 @@
 import secrets
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from paragate.services.backend import Transaction
 from paragate.services.links import submission_status_path
@@ -18,6 +18,10 @@ BREAKER_TRIPPED = "project.breaker_tripped"
 APPEAL_FILED = "appeal.filed"
 
 FINAL = ("pay", "reject")
+
+_WORKED_ON = select(Project).where(
+    Project.id.in_(select(Submission.project_id).filter_by(worker_id=bindparam("worker")))
+)
 
 
 def announce(
@@ -79,12 +83,11 @@ async def announce_submission(
 
 
 async def announce_standing(tx: Transaction, worker: Worker, previous: str) -> None:
-    worked_on = select(Submission.project_id).where(Submission.worker_id == worker.id)
     data = {
         "worker": worker.external_id,
         "standing": worker.standing,
         "previous": previous,
         "reputation": worker.reputation,
     }
-    for project in await tx.db.scalars(select(Project).where(Project.id.in_(worked_on))):
+    for project in await tx.db.scalars(_WORKED_ON, {"worker": worker.id}):
         announce(tx, project, STANDING_CHANGED, data, worker_id=worker.id)

@@ -12,7 +12,7 @@ from paragate.services.backend import Backend, Transaction
 from paragate.services.events import FINAL
 from paragate.services.fields import Id, RequesterInput
 from paragate.services.identity import verify_receipt
-from paragate.services.lookup import find_verified, project_named
+from paragate.services.lookup import find_received, find_verified, project_named
 from paragate.services.tombstones import erased_decision
 from paragate.store.tables import Submission
 from paragate_workers.policy import Decision
@@ -77,8 +77,11 @@ async def verify_and_gate(
     for start in range(0, len(named) or 1, _ROWS_A_TURN):
         async with backend.write() as tx:
             await project_named(tx, project_id)
-            for one in named[start : start + _ROWS_A_TURN]:
-                gate, submission = await _verify_one(tx, project_id, one)
+            rows = named[start : start + _ROWS_A_TURN]
+            received = await find_received(tx, project_id, [one.submission for one in rows])
+            for one in rows:
+                known = received.get((one.submission, one.worker))
+                gate, submission = await _verify_one(tx, project_id, one, known)
                 gates.append(gate)
                 if submission and submission.assess_at and submission.settles_at:
                     put_off.setdefault(submission.id, submission.settles_at)
@@ -118,11 +121,10 @@ async def final_decisions(backend: Backend, project_id: str) -> AsyncIterator[Su
 
 
 async def _verify_one(
-    tx: Transaction, project_id: str, named: NamedSubmission
+    tx: Transaction, project_id: str, named: NamedSubmission, submission: Submission | None
 ) -> tuple[NamedGate, Submission | None]:
-    submission = None
     try:
-        submission = await verify_receipt(
+        submission = submission or await verify_receipt(
             tx, project_id, worker=named.worker, external_id=named.submission, receipt=named.receipt
         )
         gate = gate_of(tx, submission)

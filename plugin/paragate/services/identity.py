@@ -39,16 +39,18 @@ async def find_displaced(
 
 
 async def verify(tx: Transaction, submission: Submission, worker: str, external_id: str) -> None:
+    """Raises before changing anything if the id is taken. A new submission is stored here."""
     if earlier := await _free_id(tx, submission.project_id, external_id):
         submission.listed_at = earlier.listed_at
-    submission.displaced = False
-    await clear_alert(tx, submission.project_id, "displaced", submission)
-    submission.worker_id = (await ensure_worker(tx, worker)).id
+    if submission.displaced:
+        await clear_alert(tx, submission.project_id, "displaced", submission)
+    submission.worker_id, submission.displaced = (await ensure_worker(tx, worker)).id, False
     submission.claimed_worker, submission.external_id = worker, external_id
     if submission.settles_at:
         # Assessed again, now with this worker's history, and decided with the rest of its batch.
         submission.assess_at, submission.would_have = tx.now, None
         submission.settles_at = max(submission.settles_at, tx.now)
+    tx.db.add(submission)
     await tx.db.flush()
 
 
@@ -91,12 +93,9 @@ async def expect_work(
     tx: Transaction, project_id: str, worker: str, external_id: str, *, receipt: str | None = None
 ) -> Submission:
     """Keep a place for work that an outage may have delayed: the widget retries by receipt."""
-    await _free_id(tx, project_id, external_id)
     submission = Submission(
         project_id=project_id, receipt=receipt or new_receipt(), opened_at=tx.now
     )
-    tx.db.add(submission)
-    await tx.db.flush()
     await verify(tx, submission, worker, external_id)
     await note_never_received(tx, submission)
     return submission

@@ -6,8 +6,8 @@ from sqlalchemy import ColumnElement, func, select
 
 from paragate.checks.languages import DEFAULT
 from paragate.checks.results import EarlierSet
-from paragate.services.assess import earlier_than, written_set
 from paragate.services.backend import Backend
+from paragate.services.earlier_sets import earlier_than, written_set
 from paragate.services.options import options_of
 from paragate.store.labels import STANDS, Labels, opinions_on
 from paragate.store.tables import Project, ProjectPrompt, StoredSet, Submission, TextLabel

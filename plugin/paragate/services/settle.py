@@ -1,6 +1,6 @@
 """Apply the policy to submissions whose settle window has ended."""
 
-from sqlalchemy import Select, exists, select
+from sqlalchemy import bindparam, exists, select
 from sqlalchemy.orm import aliased
 
 from paragate.services.alerts import raise_alert
@@ -23,37 +23,42 @@ _BREAKER_ALERT = (
 )
 
 
+_OTHER = aliased(Submission)
+_EVIDENCE_ON_ITS_WAY = exists().where(
+    _OTHER.worker_id == Submission.worker_id,
+    _OTHER.assess_at.is_not(None),
+    _OTHER.submitted_at <= Submission.settles_at,
+    _OTHER.assess_attempts < ATTEMPTS_BEFORE_ALERT,
+)
+_REVIEWED = exists().where(Proposal.submission_id == Submission.id)
+_DUE = (
+    select(Submission)
+    .where(Submission.awaits_policy.is_(True), Submission.settles_at <= bindparam("now"))
+    .where(Submission.assess_at.is_(None), ~_EVIDENCE_ON_ITS_WAY, ~_REVIEWED)
+    .where(Submission.importing.is_(False))
+    .order_by(Submission.settles_at, Submission.id)
+    .limit(10)
+)
+_ON_UNCONFIRMED_PROMPT = (
+    select(StoredSet.id)
+    .join(ProjectPrompt)
+    .where(StoredSet.submission_id == bindparam("submission"), ProjectPrompt.confirmed.is_(False))
+    .limit(1)
+)
+
+
 async def settle_due(backend: Backend) -> bool:
     async with backend.read() as tx:
-        if not await tx.db.scalar(_due(tx).limit(1)):
+        if not await tx.db.scalar(_DUE, {"now": tx.now}):
             return False
     async with backend.write() as tx:
-        for submission in (await tx.db.scalars(_due(tx).limit(10))).all():
-            await _settle(tx, submission)
+        for submission in (await tx.db.scalars(_DUE, {"now": tx.now})).all():
+            project = await tx.db.get_one(Project, submission.project_id)
+            await _settle(tx, project, submission)
     return True
 
 
-def _due(tx: Transaction) -> Select[Submission]:
-    other = aliased(Submission)
-    evidence_on_its_way = exists().where(
-        other.worker_id == Submission.worker_id,
-        other.assess_at.is_not(None),
-        other.submitted_at <= Submission.settles_at,
-        other.assess_attempts < ATTEMPTS_BEFORE_ALERT,
-    )
-    reviewed = exists().where(Proposal.submission_id == Submission.id)
-    return (
-        select(Submission)
-        .where(Submission.awaits_policy.is_(True), Submission.settles_at <= tx.now)
-        .where(Submission.assess_at.is_(None), ~evidence_on_its_way, ~reviewed)
-        .where(Submission.importing.is_(False))
-        .order_by(Submission.settles_at, Submission.id)
-    )
-
-
-async def _settle(tx: Transaction, submission: Submission) -> None:
-    submission.awaits_policy = False
-    project = await tx.db.get_one(Project, submission.project_id)
+async def _settle(tx: Transaction, project: Project, submission: Submission) -> None:
     worker = await tx.db.get_one(Worker, submission.worker_id)
     own = await evidence_of_submission(tx.db, submission.id, confirmed_only=True)
     verdict = decide(
@@ -64,7 +69,9 @@ async def _settle(tx: Transaction, submission: Submission) -> None:
         mark=mark_of(tx, worker),
     )
     # The other sets can still earn a hold: a made-up prompt is no way around one.
-    if (not own or verdict.decision == "pay") and await _answers_unconfirmed_prompt(tx, submission):
+    unconfirmed = await tx.db.scalar(_ON_UNCONFIRMED_PROMPT, {"submission": submission.id})
+    submission.awaits_policy = False
+    if unconfirmed and (not own or verdict.decision == "pay"):
         if submission.decision == "pending":
             submission.reasons = [_UNCONFIRMED]
         return
@@ -80,11 +87,6 @@ async def _settle(tx: Transaction, submission: Submission) -> None:
     await record_decision(tx, submission, decision, verdict.reasons, by="policy")
     if first_look and verdict.decision == "reject":  # a second look can only release
         await propose(tx, submission, "reject", verdict.reasons, by="policy", actor="policy")
-
-
-async def _answers_unconfirmed_prompt(tx: Transaction, submission: Submission) -> bool:
-    sets = select(StoredSet.id).join(ProjectPrompt).where(StoredSet.submission_id == submission.id)
-    return bool(await tx.db.scalar(sets.where(ProjectPrompt.confirmed.is_(False)).limit(1)))
 
 
 async def _breaker_is_open(tx: Transaction, project: Project, to_hold: Submission) -> bool:

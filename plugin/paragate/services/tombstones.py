@@ -1,10 +1,12 @@
 """What erasure leaves of a final decision, so that its id is never decided again."""
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from paragate.services.backend import Transaction
 from paragate.store.tables import Submission, Tombstone
 from paragate_workers.policy import Decision
+
+_DECISION = select(Tombstone.decision).filter_by(digest=bindparam("digest"))
 
 
 def settled_digest(tx: Transaction, project_id: str, *names: str) -> str:
@@ -21,5 +23,4 @@ async def leave_tombstones(tx: Transaction, submission: Submission) -> None:
 
 async def erased_decision(tx: Transaction, project_id: str, *names: str) -> Decision | None:
     """By a submission's id, or by its id and its worker."""
-    digest = settled_digest(tx, project_id, *names)
-    return await tx.db.scalar(select(Tombstone.decision).where(Tombstone.digest == digest))
+    return await tx.db.scalar(_DECISION, {"digest": settled_digest(tx, project_id, *names)})

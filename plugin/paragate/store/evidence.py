@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import Select, bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from paragate.store.tables import ProjectPrompt, SetReview, StoredSet, Worker
@@ -33,38 +33,43 @@ _EVIDENCE = (
     .where(StoredSet.cheating.is_not(None))
     .order_by(*NEWEST_FIRST)
 )
+_CONFIRMED = ProjectPrompt.confirmed.is_(True)
+_LATEST = _EVIDENCE.limit(bindparam("limit"))
+_OF_WORKER = _LATEST.where(StoredSet.worker_id == bindparam("worker"), _CONFIRMED)
+_SINCE_CLEARED = _OF_WORKER.where(StoredSet.submitted_at > bindparam("cleared"))
+_OF_SUBMISSION = _EVIDENCE.where(StoredSet.submission_id == bindparam("submission"))
+_CONFIRMED_OF_SUBMISSION = _OF_SUBMISSION.where(_CONFIRMED)
+_ON_PROMPT = _LATEST.where(
+    StoredSet.prompt_id == bindparam("prompt"), StoredSet.worker_id.is_not(None)
+)
 
 
 async def evidence_of_worker(
     db: AsyncSession, worker: Worker, limit: int = EVIDENCE_WINDOW
 ) -> list[Evidence]:
     """Oldest first. A worker could make up easy prompts, so only confirmed ones count."""
-    counted = [StoredSet.worker_id == worker.id, ProjectPrompt.confirmed.is_(True)]
-    if worker.cleared_at:
-        counted.append(StoredSet.submitted_at > worker.cleared_at)
-    return [evidence for _, evidence in await _load(db, counted, limit)]
+    counted = _SINCE_CLEARED if worker.cleared_at else _OF_WORKER
+    found = await _load(db, counted, worker=worker.id, cleared=worker.cleared_at, limit=limit)
+    return [evidence for _, evidence in found]
 
 
 async def evidence_of_submission(
     db: AsyncSession, submission_id: int, *, confirmed_only: bool = False
 ) -> list[Evidence]:
-    counted = [StoredSet.submission_id == submission_id]
-    if confirmed_only:
-        counted.append(ProjectPrompt.confirmed.is_(True))
-    return [evidence for _, evidence in await _load(db, counted, None)]
+    counted = _CONFIRMED_OF_SUBMISSION if confirmed_only else _OF_SUBMISSION
+    return [evidence for _, evidence in await _load(db, counted, submission=submission_id)]
 
 
 async def evidence_on_prompt(db: AsyncSession, prompt_id: str, limit: int) -> dict[int, Evidence]:
     """Each worker's latest among the prompt's latest sets, by worker id, oldest first."""
-    counted = [StoredSet.prompt_id == prompt_id, StoredSet.worker_id.is_not(None)]
-    latest = dict(await _load(db, counted, limit))
+    latest = dict(await _load(db, _ON_PROMPT, prompt=prompt_id, limit=limit))
     return dict(sorted(latest.items(), key=lambda item: item[1].at))
 
 
 async def _load(
-    db: AsyncSession, conditions: list[ColumnElement[bool]], limit: int | None
+    db: AsyncSession, sets: Select[*tuple[Any, ...]], **values: object
 ) -> list[tuple[int, Evidence]]:
-    rows: Any = (await db.execute(_EVIDENCE.where(*conditions).limit(limit))).all()
+    rows: Any = (await db.execute(sets, values)).all()
     return [
         (
             row.worker_id,
