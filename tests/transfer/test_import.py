@@ -2,6 +2,7 @@ import asyncio
 from datetime import UTC, datetime
 
 import pytest
+from sqlalchemy import delete
 
 from paragate.errors import InvalidInputError
 from paragate.services import assess, importing
@@ -37,6 +38,26 @@ async def test_a_receipt_verifies_the_widgets_work_and_a_second_import_changes_n
     before = await everything(office)
     assert (await import_rows(office, TURKLE, row)).unchanged == 1
     assert await everything(office) == before
+
+
+async def test_a_file_without_ids_gives_the_same_webhook_id_after_a_restore(office):
+    texts = honest(TEA)
+    row = ["ann", TEA, *texts, await through_widget(office, "ann", "from-the-page", texts)]
+    header = ("worker", "source", "paraphrase1", "paraphrase2", "paragate_receipt")
+
+    async def import_and_pay():
+        await import_rows(office, header, row)
+        await office.run_jobs()
+        (paid,) = await office.rows(Delivery, type="submission.decided")
+        return paid
+
+    before = await import_and_pay()
+    async with office.backend.write() as tx:  # back to before the session opened
+        await tx.db.execute(delete(Submission))
+    after = await import_and_pay()
+
+    assert before.data["submission"] == "from-the-page" != after.data["submission"]
+    assert before.message_id == after.message_id
 
 
 async def test_the_files_text_wins_even_over_an_assessment_under_way(office):

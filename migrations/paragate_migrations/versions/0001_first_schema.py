@@ -193,6 +193,7 @@ def upgrade() -> None:
         sa.Column("project_id", sa.Text(), nullable=False),
         sa.Column("receipt", sa.Text(), nullable=False),
         sa.Column("external_id", sa.Text(), nullable=True),
+        sa.Column("named_as", sa.Text(), nullable=True),
         sa.Column("claimed_worker", sa.Text(), nullable=True),
         sa.Column("worker_id", sa.Integer(), nullable=True),
         sa.Column("displaced", sa.Boolean(), nullable=False),

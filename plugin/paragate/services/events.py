@@ -69,7 +69,8 @@ async def announce_submission(
     on_prolific = moves_money and options_of(project).prolific_study
     for channel in ("webhook", "prolific") if on_prolific else ("webhook",):
         # The same id also after a restore from backup, so that a receiver still pays once.
-        lasting_id = tx.signer.digest(channel, project.id, str(submission.external_id))[:32]
+        name = submission.named_as or str(submission.external_id)
+        lasting_id = tx.signer.digest(channel, project.id, name)[:32]
         announce(
             tx,
             project,

@@ -32,6 +32,7 @@ class NamedRow:
     row: ResultRow
     external_id: str
     is_whole: bool = True  # false: the submission may have sets that the row does not name
+    named_as: str | None = None  # the file's own id for it, where the page's id stands
 
 
 async def name_rows(
@@ -169,4 +170,4 @@ async def _under_claimed_id(
     if any(one.worker_id or one.claimed_worker != row.worker for one in namesakes):
         return named
     taken.add(claim.external_id)
-    return replace(named, external_id=claim.external_id)
+    return replace(named, external_id=claim.external_id, named_as=named.external_id)

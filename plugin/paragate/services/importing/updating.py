@@ -43,6 +43,7 @@ async def update_submission(
         tx.db.add(submission)
     if submission is not match.own:
         await verify(tx, submission, row.worker, match.named.external_id)
+        submission.named_as = match.named.named_as
         report.verified += bool(submission.submitted_at) and not brings_text
 
     if brings_text:

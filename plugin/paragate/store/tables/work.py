@@ -83,6 +83,7 @@ class Submission(Base):
     project_id: Mapped[str] = belongs_to("projects")
     receipt: Mapped[str]
     external_id: Mapped[str | None]
+    named_as: Mapped[str | None]  # the id that its results file would give it without this row
     claimed_worker: Mapped[str | None] = mapped_column(index=True)
     worker_id: Mapped[int | None] = belongs_to("workers", index=True)  # set once verified
     displaced: Mapped[bool] = mapped_column(default=False)  # its id went to another session
