@@ -21,7 +21,7 @@ from paragate.settings import Settings
 Main = Callable[[Settings, socket.socket, ModelAddress, Callable[[], None]], None]
 
 _SPAWN = multiprocessing.get_context("spawn")  # forking would copy the event loop and its threads
-_SECONDS_TO_STOP = 10
+_SECONDS_TO_STOP = 25
 
 
 class Child:

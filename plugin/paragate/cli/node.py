@@ -30,8 +30,9 @@ def run_node(settings: Settings, *, on_ready: Hook, prepare: Hook | None = None)
         private = stack.enter_context(_listen("127.0.0.1", 0))
         address = ModelAddress(port=private.getsockname()[1], secret=secrets.token_urlsafe(32))
         children = [Child("models", run_models, settings, private, address)]
+        listening = stack.enter_context(ExitStack())
         if settings.role != "jobs":
-            public = stack.enter_context(_listen(settings.host, settings.port))
+            public = listening.enter_context(_listen(settings.host, settings.port))
             settings = settings.model_copy(update={"port": public.getsockname()[1]})
             for _ in range(settings.processes):
                 children.append(Child("web", run_web, settings, public, address))
@@ -41,6 +42,7 @@ def run_node(settings: Settings, *, on_ready: Hook, prepare: Hook | None = None)
         try:
             run_loop(_run(settings, address, children, prepare, on_ready))
         finally:
+            listening.close()  # a refused connection can go to another node; a queued one hangs
             for child in children:
                 child.ask_to_stop()
             for child in children:

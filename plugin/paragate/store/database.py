@@ -24,6 +24,7 @@ _TAKE_WRITE_LOCK = {
     "sqlite": text("BEGIN IMMEDIATE"),
     "postgresql": text("SELECT pg_advisory_xact_lock(7061726167)"),
 }
+_OWNER_ONLY = 0o600  # the file holds secrets, and its log files take the same mode
 _WRITE_AHEAD_LOG = text("PRAGMA journal_mode = WAL")
 _SQLITE_PRAGMAS = (
     "busy_timeout = 30000",
@@ -40,6 +41,8 @@ class Database:
         self._write_turn = asyncio.Lock()
         if self.engine.name == "sqlite":
             event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
+            with suppress(OSError):  # it is there already, or SQLite will say what is wrong
+                Path(str(self.engine.url.database)).touch(_OWNER_ONLY, exist_ok=False)
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncSession]:

@@ -14,7 +14,10 @@ from paragate.services.live.advice import Advisor
 from paragate.services.model_client import ModelAddress, ModelClient
 from paragate.settings import Settings
 from paragate.web.app import create_app
+from paragate.web.draining import RequestsUnderWay
 from paragate.web.state import State
+
+_SECONDS_TO_FINISH = 20
 
 
 async def serve_web(
@@ -33,13 +36,18 @@ async def serve_web(
     ):
         advisor = Advisor(backend, models)
         state = State(backend=backend, advisor=advisor, models=models, http=http)
-        runner = web.AppRunner(create_app(state), access_log=None, shutdown_timeout=5)
+        app, under_way = create_app(state), RequestsUnderWay()
+        app.middlewares.append(under_way.count)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=2)
         await runner.setup()
         try:
-            await web.SockSite(runner, listener, backlog=1024).start()
+            site = web.SockSite(runner, listener, backlog=1024)
+            await site.start()
             await advisor.loading
             gc.freeze()  # the collector would walk the dictionaries again and again, between drafts
             ready()
             await stop.wait()
+            await site.stop()
+            await under_way.finish(_SECONDS_TO_FINISH)
         finally:
             await runner.cleanup()
