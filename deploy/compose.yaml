@@ -1,7 +1,7 @@
 x-node: &node
   build: {context: .., dockerfile: deploy/Dockerfile}
   restart: unless-stopped
-  stop_grace_period: 30s
+  stop_grace_period: 40s
   depends_on:
     database: {condition: service_healthy}
   environment:
@@ -27,6 +27,9 @@ services:
     <<: *node
     command: [paragate, serve, --role, web]
     ports: ["127.0.0.1:8080:8080"]
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8080/healthz')"]
+      start_period: 2m
   jobs:
     <<: *node
     command: [paragate, serve, --role, jobs]

@@ -35,7 +35,7 @@ def test_a_worker_reads_writes_and_gets_the_code_only_after_the_commit(hosted):
     expect(page.get_by_role("group", name=PROMPT).locator("legend mark")).to_have_text("Lisbon")
     hosted.field().focus()
     page.keyboard.type(f"{GOOD[0]}\n")
-    expect(page.get_by_text("1 of 2 written")).to_be_visible()
+    expect(page.get_by_text("1 of 2 ready")).to_be_visible()
     page.keyboard.type(f"{GOOD[1]}\n")
     assert problems == []
 
@@ -78,7 +78,7 @@ def test_a_reload_resumes_the_same_prompts_and_text(hosted):
     hosted.page.reload()
 
     expect(hosted.field(4)).to_have_value("Wake me up")
-    expect(hosted.page.get_by_text("1 of 15 written")).to_be_visible()
+    expect(hosted.page.get_by_text("1 of 15 ready")).to_be_visible()
     assert hosted.page.locator("legend").all_inner_texts() == dealt
 
 

@@ -31,7 +31,7 @@ function showProgress(): void {
   const all = fields();
   const written = all.filter(isWritten).length;
   Object.assign(part("progress"), { max: all.length, value: written });
-  part("count").textContent = `${written} of ${all.length} written`;
+  part("count").textContent = `${written} of ${all.length} ready`;
 }
 
 function showSession(session: Session): void {

@@ -15,6 +15,7 @@ from paragate.services.standing import ensure_worker, repair, rerate
 from paragate.store.evidence import evidence_of_submission
 from paragate.store.tables import Appeal, Proposal, Submission, Worker
 from paragate_workers.evidence import Review
+from paragate_workers.weighing import patterns_in
 from paragate_workers.wording import quoted
 
 _ACCEPTED = "A reviewer accepted this work."
@@ -113,9 +114,10 @@ async def mark(tx: Transaction, worker: Worker, marking: Marking, actor: str) ->
 async def _grounds_for_rejection(tx: Transaction, submission: Submission) -> list[str]:
     own = await evidence_of_submission(tx.db, submission.id)
     grounds = [
-        f"For {quoted(evidence.prompt)}: {' '.join(one.message for one in evidence.findings[:3])}"
+        f"For {quoted(evidence.prompt)}: {' '.join(one.message for one in findings[:3])}"
         for evidence in sorted(own, key=lambda evidence: -evidence.cheating)
-        if evidence.findings
+        # Advice on spelling is beside the point where there is a pattern.
+        if (findings := patterns_in(evidence) or evidence.findings)
     ][:5]
     if submission.missing_sets:
         grounds.append(f"{submission.missing_sets} of the task's prompts were left unanswered.")

@@ -21,6 +21,8 @@ HINT_SECONDS = Histogram(
     buckets=(0.0005, 0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10),
 )
 HINTS_SHED = Counter("paragate_hints_shed", "Hints left out under load.", ["depth"])
+for _depth in ("quick", "deep"):  # a rate needs the zero before the first
+    HINTS_SHED.labels(_depth)
 
 
 @dataclass(frozen=True, eq=False)
