@@ -2,13 +2,19 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 from click.testing import CliRunner
 
+from paragate.checks.japanese.roles import has_swapped_roles
+from paragate.checks.japanese.words import analyse
 from paragate.checks.languages import LANGUAGES
 from paragate.checks.results import EarlierSet
 from paragate.cli.main import main
+from paragate_workers.evidence import Evidence
+from paragate_workers.policy import Policy, decide
+from paragate_workers.reputation import reputation_of
 from paragate_workers.work import Prompt, WrittenSet
 
 PROMPT = Prompt(text="明日の朝7時に京都行きの新幹線を予約してください")
@@ -50,12 +56,79 @@ def test_another_hour_place_or_verb_is_wrong_and_not_cheating(assess):
     assert result.cheating < 0.1
 
 
-def test_unrelated_sentences_are_cheating(assess):
-    result = assess(
-        ["うちの猫は魚が好きです", "この映画はとても面白かった", "部屋が散らかっている"]
+def decision_on(assessor, work):
+    sets = [
+        WrittenSet(prompt=Prompt(text=text), texts=texts, worker="w")
+        for text, texts in work.items()
+    ]
+    now = datetime(2030, 1, 1, tzinfo=UTC)
+    own = [
+        Evidence(at=now, prompt=one.prompt.text, cheating=found.cheating, findings=found.findings)
+        for one, found in zip(sets, assessor.assess(sets), strict=True)
+    ]
+    return decide(Policy(), own=own, reputation=reputation_of(own, now=now)).decision
+
+
+def test_a_habit_of_unrelated_sentences_is_held(japanese_assessor):
+    work = {
+        PROMPT.text: ("うちの猫は魚が好きです", "この映画は面白かった", "部屋が散らかっている"),
+        "台所の電気を消して": ("富士山に登りたい", "弟は野球が得意だ", "昨日は雨でした"),
+        "母に花を送って": ("数学の試験は難しい", "バスがまだ来ない", "この川は深いです"),
+    }
+    assert decision_on(japanese_assessor, work) == "hold"
+
+
+def test_a_set_of_idioms_is_paid(japanese_assessor):
+    work = {"それはとても簡単です": ("朝飯前です", "お茶の子さいさいだ", "楽勝だよ")}
+    assert decision_on(japanese_assessor, work) == "pay"
+
+
+def test_unrelated_text_counts_after_a_stored_set_of_the_same(japanese_assessor):
+    texts = ("うちの猫は魚が好きです", "この映画は面白かった", "部屋が散らかっている")
+    first = WrittenSet(prompt=PROMPT, texts=texts, worker="w")
+    (alone,) = japanese_assessor.assess([first])
+    second = replace(first, prompt=Prompt(text="銀行の口座を開設したい"))
+    (again,) = japanese_assessor.assess(
+        [second], [EarlierSet(written=first, summary=alone.summary)]
     )
-    assert "unrelated_text" in {finding.kind for finding in result.findings}
-    assert result.cheating > 0.5
+    assert [text.labels for text in alone.texts] == [("semantic",)] * 3
+    assert alone.cheating < 0.1 < 0.5 < again.cheating
+
+
+@pytest.mark.parametrize(
+    ("prompt", "text"),
+    [
+        ("電車が遅れています", "でんしゃがおくれてる"),
+        ("でんしゃがおくれています", "電車が遅れてる"),
+        ("犬が猫を追いかけた。", "いぬがねこをおいかけました"),
+    ],
+)
+def test_kana_in_place_of_kanji_is_the_same_word(assess, prompt, text):
+    assert not assess([text], Prompt(text=prompt)).texts[0].incorrect
+
+
+@pytest.mark.parametrize(
+    ("prompt", "text", "is_swapped"),
+    [
+        ("東京から大阪までの切符を買って", "大阪から東京までの切符を買って", True),
+        ("東京から大阪までの切符を買って", "大阪まで東京からの切符を買ってください", False),
+        ("犬が猫を追いかけた。", "猫が犬を追いかけた。", True),
+        ("犬が猫を追いかけた。", "犬が猫に追いかけられた。", True),
+        ("犬が猫を追いかけた。", "猫が犬に追いかけられた。", False),
+        ("兄が妹に本を貸した", "妹が兄に本を借りた", False),
+        ("兄が妹に英語を教えた", "妹が兄に英語を教えてもらった", False),
+    ],
+)
+def test_particles_tell_swapped_roles_from_a_turned_sentence(assess, prompt, text, is_swapped):
+    assert has_swapped_roles(analyse(prompt), analyse(text)) == is_swapped
+    if is_swapped:
+        assert assess([text], Prompt(text=prompt)).texts[0].labels == ("semantic",)
+
+
+def test_a_reversed_sense_is_not_rated_as_similar(japanese_assessor):
+    texts = ("明かりを消してください", "電気を消さないで")
+    same, negated = japanese_assessor.meaning_shares([("電気を消して", text) for text in texts])
+    assert same["semantic_similarity"] > 0.5 > negated["semantic_similarity"]
 
 
 def test_one_slip_does_not_make_a_set_cheated(assess):

@@ -44,7 +44,19 @@ def test_a_trick_is_found_in_text_without_spaces(kind):
     assert kind in kinds(CHEATED[kind])
 
 
+def test_a_stray_letter_after_the_prompt_is_random_characters():
+    assert kinds([PROMPT + tail for tail in ("あ", "ぬぬぬ", "を")]) == {"random_characters"}
+
+
+def test_a_finding_quotes_japanese_without_the_tokeniser_s_spaces():
+    texts = ["うちの猫は魚が好きです", "部屋が散らかっている"]
+    (finding,) = patterns_of(split(texts), Context(), [0.0, 0.0])
+    assert all(text in finding.message for text in texts)
+
+
 HONEST = {
+    "final particles": ("電気を消して", ["電気を消してね", "電気を消してよ", "電気を消してえ"]),
+    "a bare object": ("熱いお茶", ["熱いお茶を", "熱いお茶をね", "温かいお茶を"]),
     "less and less polite": (
         "私に明日の天気を教えてくださいませんか",
         ["私に明日の天気を教えてください", "明日の天気を教えて", "明日の天気教えて"],

@@ -8,16 +8,23 @@ from cachetools import LRUCache
 from paragate.checks.context import Context, Timeline
 from paragate.checks.deep.reading import Pair
 from paragate.checks.japanese.head import Head
-from paragate.checks.japanese.measures import COSINE_LIFT, Measures, meaning_shares
+from paragate.checks.japanese.measures import COSINE_LIFT, Measures, is_swapped, meaning_shares
 from paragate.checks.japanese.patterns import SplitSet, patterns_of
 from paragate.checks.japanese.reader import Reader
-from paragate.checks.japanese.verdicts import chance_cheated, judge_text, meaning_hints
+from paragate.checks.japanese.verdicts import (
+    chance_cheated,
+    judge_text,
+    meaning_hints,
+    summary_of,
+    without_idioms,
+)
 from paragate.checks.results import EarlierSet, Hint, SetAssessment
 from paragate_workers.text import words
 from paragate_workers.work import Prompt, WrittenSet
 
 _TEXTS_A_CHUNK = 48  # deep hints wait for a chunk
 _PAIRS_KEPT = 2_000
+_IF_SWAPPED = 0.85
 
 
 class JapaneseAssessor:
@@ -40,13 +47,15 @@ class JapaneseAssessor:
         on_progress: Callable[[int], None] = lambda paraphrases: None,
     ) -> Iterator[SetAssessment]:
         """One result for each set. Both `sets` and `earlier` are in time order."""
-        timeline = Timeline(SplitSet(one.written) for one in earlier)
+        timeline = Timeline(SplitSet(one.written, one.summary) for one in earlier)
         for chunk in _chunks(sets):
             measured = self.measure(chunk)
             on_progress(sum(len(written.texts) for written in chunk))
             for split in map(SplitSet, chunk):
-                yield self._assess(split, timeline.context_of(split.written), measured)
+                assessment = self._assess(split, timeline.context_of(split.written), measured)
+                split.summary = assessment.summary
                 timeline.add(split)
+                yield assessment
 
     def deep_hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]:
         measured = self.measure([WrittenSet(prompt=prompt, texts=tuple(texts))])
@@ -66,7 +75,10 @@ class JapaneseAssessor:
         return known | fresh
 
     def _changed(self, measures: Measures | None) -> float:
-        return self._head.chance(measures) if measures else 0.0
+        if not measures:
+            return 0.0
+        # The rated pairs hold next to no swapped names or roles, so the head could not learn them.
+        return max(self._head.chance(measures), _IF_SWAPPED * is_swapped(measures))
 
     def _assess(
         self, split: SplitSet, context: Context[SplitSet], measured: Mapping[Pair, Measures]
@@ -74,7 +86,8 @@ class JapaneseAssessor:
         written = split.written
         measures = [measured.get((written.prompt.text, text)) for text in written.texts]
         similarities = [one["cosine"] - COSINE_LIFT if one else 1.0 for one in measures]
-        patterns = patterns_of(split, context, similarities)
+        found = patterns_of(split, context, similarities)
+        patterns = without_idioms(found, [earlier.summary for earlier in context.history])
         judged = [
             judge_text(written, place, self._changed(one), patterns)
             for place, one in enumerate(measures)
@@ -83,7 +96,7 @@ class JapaneseAssessor:
             texts=tuple(text for text, _ in judged),
             findings=(*patterns, *(finding for _, findings in judged for finding in findings)),
             cheating=chance_cheated(written, patterns),
-            summary=(),
+            summary=summary_of(found),
             model_version=self._head.version,
         )
 

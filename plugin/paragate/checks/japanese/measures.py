@@ -7,8 +7,8 @@ import numpy as np
 from rapidfuzz import fuzz
 from scipy.special import expit, logsumexp
 
+from paragate.checks.japanese.roles import has_swapped_roles
 from paragate.checks.japanese.words import NAME, NUMBER, Word
-from paragate.checks.overlap import jaccard
 
 Measures = dict[str, float]
 
@@ -16,6 +16,7 @@ Measures = dict[str, float]
 COSINE_LIFT = 0.1
 
 _ENTAILMENT, _NEUTRAL, _CONTRADICTION = range(3)
+_LOST_IF_REVERSED = 0.75
 _SAME_NAME = 70  # of 100: a foreign name has many spellings in katakana
 
 
@@ -37,7 +38,6 @@ def measure(prompt: Embedded, text: Embedded, logits: np.ndarray) -> Measures:
     def swapped(subpart: str) -> float:
         return float(min(furthest(lost, subpart), furthest(added, subpart)) > 0)
 
-    content_words = sum(word.is_content for word in (*prompt.words, *text.words))
     follows, covers = _odds(logits, _ENTAILMENT).tolist()
     return {
         "follows": follows,
@@ -45,20 +45,30 @@ def measure(prompt: Embedded, text: Embedded, logits: np.ndarray) -> Measures:
         "contradiction": float(_odds(logits, _CONTRADICTION).mean()),
         "cosine": cosine,
         "distance": float(np.sqrt(max(0.0, 1 - cosine))),
-        "overlap": jaccard(*({word.key for word in side.words} for side in (prompt, text))),
-        "unmatched": sum(gap for _, gap in (*lost, *added)) / max(1, content_words),
         "furthest_word": max(furthest(lost), furthest(added)),
         "replaced_word": min(furthest(lost), furthest(added)),
         "swapped_number": swapped(NUMBER),
         "swapped_name": swapped(NAME),
+        "swapped_roles": float(has_swapped_roles(prompt.words, text.words)),
     }
+
+
+def is_swapped(measures: Measures) -> bool:
+    """Two names of one thing, as アメリカ and 米国, entail each other."""
+    is_other_name = measures["swapped_name"] and max(measures["follows"], measures["covers"]) < 0
+    return bool(is_other_name or measures["swapped_roles"])
 
 
 def meaning_shares(measures: Measures) -> dict[str, float]:
     similarity = (measures["cosine"] - COSINE_LIFT) / (1 - COSINE_LIFT)
+    # The model is too sure of itself, and the cosine is blind to a reversed sense.
+    follows, contradicts = (
+        float(expit(measures[name] / 2)) for name in ("follows", "contradiction")
+    )
+    reversal = max(contradicts, is_swapped(measures))
     return {
-        "semantic_similarity": similarity,
-        "entailment": float(expit(measures["follows"] / 2)),  # the model is too sure of itself
+        "semantic_similarity": similarity * (1 - _LOST_IF_REVERSED * reversal),
+        "entailment": follows * (1 - measures["swapped_roles"]),
         "irrelevant": float(expit((0.2 - similarity) / 0.04)),
     }
 

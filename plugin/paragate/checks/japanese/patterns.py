@@ -14,7 +14,7 @@ import regex
 from rapidfuzz.distance import Indel
 
 from paragate.checks.context import Context
-from paragate.checks.japanese.script import mashed_spans, same_form
+from paragate.checks.japanese.script import closed_up, mashed_spans, same_form
 from paragate.checks.japanese.words import Word, analyse
 from paragate_workers.patterns import (
     copied_text,
@@ -33,13 +33,24 @@ from paragate_workers.work import Finding, Prompt, WrittenSet
 # These stand only if the content words alone show them too.
 _OF_CONTENT = frozenset(one.KIND for one in (word_dropping, filler, reused_template, copied_text))
 _STRAY = regex.compile(r"[\p{Hiragana}\p{Katakana}a-z]{1,3}")
+# One letter, alone or held down, that is no particle, ending, laugh or dialect's ending.
+_NO_ENDING = regex.compile(
+    r"([あえおこせそつぬひふほむめゆをぎぐげごじぢづびぶぼぱぴぷぽa-vx-z])\1*"
+)
+_ENDS_A_CLAUSE = frozenset({"動詞", "助動詞", "助詞"})
+_VOWELS = {
+    "あ": "かがさただなやらわ",
+    "え": "けげせぜてでねめれ",
+    "お": "こぞとのもよろ",
+}  # as in なあ
 
 
 class SplitSet:
     """A set in words. It is split when first needed, and once for all the sets that follow it."""
 
-    def __init__(self, written: WrittenSet) -> None:
+    def __init__(self, written: WrittenSet, summary: tuple[float, ...] = ()) -> None:
         self.written = written
+        self.summary = summary  # what its assessment left for the worker's later sets
 
     @cached_property
     def prompt(self) -> list[Word]:
@@ -96,8 +107,8 @@ def patterns_of(
     if mashed := list(_mashed(split)):
         findings = [*mashed, *(one for one in findings if one.kind != keyboard_mashing.KIND)]
     if random_characters.KIND not in kinds:
-        findings += _broken_words(split)
-    return findings
+        findings += _with_stray_letters(split)
+    return [replace(one, message=closed_up(one.message)) for one in findings]
 
 
 def _spaced(words: Sequence[Word]) -> str:
@@ -145,14 +156,25 @@ def _mashed(split: SplitSet) -> Iterator[Finding]:
     return Case(written=split.written).report(keyboard_mashing.KIND, messages)
 
 
-def _broken_words(split: SplitSet) -> Iterator[Finding]:
+def _with_stray_letters(split: SplitSet) -> Iterator[Finding]:
     changes = [
-        f"Paraphrase {index + 1} is the prompt with {quoted(stray)} put inside a word."
+        f"Paraphrase {index + 1} is the prompt with {quoted(stray)} put {where}."
         for index, words in enumerate(split.texts)
-        if (stray := _stray_letters(split.prompt, words))
+        for where, find in (("inside a word", _stray_letters), ("after it", _stray_tail))
+        if (stray := find(split.prompt, words))
     ]
     if Case(written=split.spaced).is_most(len(changes)):
         yield Finding(kind=random_characters.KIND, message=in_brief(changes))
+
+
+def _stray_tail(prompt: Sequence[Word], text: Sequence[Word]) -> str | None:
+    before, after = ("".join(word.key for word in words) for words in (prompt, text))
+    # After a noun, を is a terse request. After a verb it is nothing.
+    if not (prompt and after.startswith(before) and prompt[-1].part in _ENDS_A_CLAUSE):
+        return None
+    tail = after[len(before) :]
+    is_drawn_out = tail[:1] in _VOWELS and before[-1] in _VOWELS[tail[:1]]
+    return tail if _NO_ENDING.fullmatch(tail) and not is_drawn_out else None
 
 
 def _stray_letters(prompt: Sequence[Word], text: Sequence[Word]) -> str | None:

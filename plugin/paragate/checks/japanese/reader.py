@@ -13,12 +13,13 @@ from paragate.checks.deep.batches import number_format, packed_batches
 from paragate.checks.deep.deberta import MAX_TOKENS, Deberta
 from paragate.checks.deep.reading import CHARACTERS_READ, Pair
 from paragate.checks.japanese.measures import Embedded, Measures, measure
+from paragate.checks.japanese.respelling import respelt_like
 from paragate.checks.japanese.script import closed_up
 from paragate.checks.japanese.words import analyse
 from paragate.checks.model_files import model_path
 
 ENTAILMENT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
-EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 MODEL_FILES = ("config.json", "model.safetensors", "tokenizer.json")
 
 _TOKENS_A_TEXT = (MAX_TOKENS - 3) // 2
@@ -36,13 +37,14 @@ class Reader:
 
     def read(self, pairs: Sequence[Pair]) -> dict[Pair, Measures]:
         plain = {text: closed_up(text)[:CHARACTERS_READ] for pair in pairs for text in pair}
-        distinct = list(dict.fromkeys((plain[prompt], plain[text]) for prompt, text in pairs))
-        embedded = self._embed(set(plain.values()))
+        as_read = {pair: _spelt_alike(plain[pair[0]], plain[pair[1]]) for pair in pairs}
+        distinct = list(dict.fromkeys(as_read.values()))
+        embedded = self._embed({text for pair in distinct for text in pair})
         measured = {
             (prompt, text): measure(embedded[prompt], embedded[text], logits)
             for (prompt, text), logits in zip(distinct, self._both_ways(distinct), strict=True)
         }
-        return {(prompt, text): measured[plain[prompt], plain[text]] for prompt, text in pairs}
+        return {pair: measured[as_read[pair]] for pair in pairs}
 
     def _both_ways(self, pairs: Sequence[Pair]) -> np.ndarray:
         tokens = self._entailment_tokens
@@ -75,6 +77,11 @@ class Reader:
             for text, tokens in zip(group, states, strict=True):
                 embedded[text] = _pooled(text, np.array(encoded[text].offsets), tokens)
         return embedded
+
+
+def _spelt_alike(prompt: str, text: str) -> Pair:
+    respelt = respelt_like(text, prompt)
+    return respelt_like(prompt, respelt), respelt
 
 
 def _tokenizer(folder: Path) -> Tokenizer:

@@ -20,6 +20,20 @@ _WARN = 0.85
 _HONEST, _LIKELY, _SURE = 0.02, 0.8, 0.95
 _CHANCE_OF_KIND = {filler.KIND: 0.45, word_dropping.KIND: _LIKELY, unrelated_text.KIND: _LIKELY}
 
+_LOOKED_UNRELATED = (1.0,)  # a set's summary
+
+
+def summary_of(patterns: Sequence[Finding]) -> tuple[float, ...]:
+    return _LOOKED_UNRELATED if any(one.kind == unrelated_text.KIND for one in patterns) else ()
+
+
+def without_idioms(
+    patterns: Sequence[Finding], history: Sequence[tuple[float, ...]]
+) -> list[Finding]:
+    """To the encoder an idiom is unrelated text, so that counts only in two sets running."""
+    is_habit = bool(history) and history[-1] == _LOOKED_UNRELATED
+    return [one for one in patterns if is_habit or one.kind != unrelated_text.KIND]
+
 
 def judge_text(
     written: WrittenSet, place: int, changed: float, patterns: Sequence[Finding]

@@ -1,4 +1,8 @@
-"""Pairs that people rated, from JSTS, to fit the Japanese head on. TMUP is never among them."""
+"""Pairs that people rated, to fit the Japanese head on. TMUP is never among them.
+
+JSTS has only captions. The encoders are multilingual, so English pairs add long sentences and the
+errors of machine translation.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -10,12 +14,14 @@ from paragate.checks.deep.reading import Pair
 from paragate.checks.japanese.script import same_form
 from paragate.checks.japanese.words import words
 from paragate.checks.overlap import overlap_of, range_of
-from paragate.training.outside.tables import read_rows
+from paragate.training.outside.tables import STSB, mean_rating, parabank_halves, read_rows
 
 JSTS = "meaning/jsts.tsv"
 
-# On JSTS's scale, 4 is "mostly the same, with unimportant details differing".
+# On the scale of JSTS and STS-B, 4 is "mostly the same, with unimportant details differing".
 _SAME, _DIFFERENT = 4.2, 3.0
+_PARABANK_SAME, _PARABANK_DIFFERENT = 80, 60  # of 100
+_ENGLISH_OF_EACH_KIND = 300
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,8 +30,28 @@ class Example:
     incorrect: bool
 
 
-def training_examples(folder: Path, seed: int) -> list[Example]:
-    return _examples(folder, ("train",), most_in_each=75, seed=seed)
+def training_corpora(folder: Path, seed: int) -> list[list[Example]]:
+    jsts = _examples(folder, ("train",), most_in_each=75, seed=seed)
+    parabank = [
+        Example(pair=(row["source"], row["target"]), incorrect=rating < _PARABANK_DIFFERENT)
+        for row in parabank_halves(folder)[0]
+        if (rating := mean_rating(row["meaning_0_100"])) is not None
+        and not _PARABANK_DIFFERENT <= rating < _PARABANK_SAME
+    ]
+    stsb = [
+        Example(pair=(row["source"], row["target"]), incorrect=score < _SAME)
+        for row in read_rows(folder / STSB, "source", "target", "score", "split")
+        if row["split"] == "train"
+        and ((score := float(row["score"])) >= _SAME or 1 <= score <= _DIFFERENT)
+    ]
+    return [jsts, _as_many_of_each(parabank, seed), _as_many_of_each(stsb, seed)]
+
+
+def _as_many_of_each(examples: Sequence[Example], seed: int) -> list[Example]:
+    reworded = [one for one in examples if len(set(map(same_form, one.pair))) > 1]
+    Random(seed).shuffle(reworded)
+    kinds = ([one for one in reworded if one.incorrect == kind] for kind in (False, True))
+    return [one for of_kind in kinds for one in of_kind[:_ENGLISH_OF_EACH_KIND]]
 
 
 def held_out_examples(folder: Path) -> list[Example]:
