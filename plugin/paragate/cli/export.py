@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,12 +19,17 @@ from paragate.cli.database_option import (
 
 if TYPE_CHECKING:
     from paragate.services.backend import Backend
+    from paragate.services.export.rating_filter import LeftOut
     from paragate.store.exported import ExportRow
 
 _NOTHING_ACCEPTED = (
     "Accepted means paid and judged correct, which the jobs of `paragate serve` decide."
     " --all writes the rest too."
 )
+_LEFT_OUT = {
+    "unwanted": "outside the filters",
+    "unrated": "with no such rating: machine-made, not yet assessed, or in another language",
+}
 
 
 @click.command()
@@ -42,7 +48,12 @@ _NOTHING_ACCEPTED = (
 )
 @click.option("--all", "everything", is_flag=True, help="Every paraphrase, with its labels.")
 @click.option("--keep-duplicates", is_flag=True, help="Also those that repeat an earlier one.")
-@click.option("--rated", default="", metavar="CONDITIONS", help='As "paraphrase_quality>=4".')
+@click.option(
+    "--rated",
+    multiple=True,
+    metavar="CONDITIONS",
+    help='As "paraphrase_quality>=4". With several, all must hold.',
+)
 @click.option("--min-overlap", default=0.0, help="The least word overlap with the prompt, 0 to 1.")
 @click.option("--max-overlap", default=1.0, help="The most.")
 @click.option("--task-type", default="", metavar="NAME", help="Only pairs of this task type.")
@@ -54,12 +65,13 @@ def export(
     output: Path | None,
     format: str | None,
     everything: bool,
+    rated: tuple[str, ...],
     **filters: Any,
 ) -> None:
     """Write a project's accepted paraphrases: those paid and judged correct."""
     from paragate.corpus.export_formats import FORMATS
     from paragate.corpus.records import check_output
-    from paragate.services.export.exporting import ExportQuery, export_pages
+    from paragate.services.export.exporting import ExportQuery, check_export, export_pages
 
     if output:
         named = {end: name for name, one in FORMATS.items() for end in one.suffixes}
@@ -67,18 +79,21 @@ def export(
         check_output(output, source=Path(), suffixes=suffixes)
         format = named[output.suffix.lower()]
     query = ExportQuery.model_validate(
-        {"format": format or "csv", "include": "all" if everything else "accepted", **filters}
+        {"format": format or "csv", "include": "all" if everything else "accepted"}
+        | {"rated": ",".join(rated), **filters}
     )
     written = 0
+    left_out: Counter[LeftOut] = Counter()
 
     async def pages(backend: "Backend", project_id: str) -> AsyncIterator[list["ExportRow"]]:
         nonlocal written
-        async for page in export_pages(backend, project_id, query):
+        async for page in export_pages(backend, project_id, query, left_out):
             written += len(page)
             yield page
 
     async def write(backend: "Backend") -> None:
         project_id = await project_id_for(backend, project)
+        await check_export(backend, project_id, query)
         with _opened(output) as file:
             async for text in FORMATS[query.format].write(pages(backend, project_id), everything):
                 file.write(text)
@@ -86,7 +101,9 @@ def export(
     run_on_database(database, write)
     where = f" to {output}" if output else ""
     click.echo(f"Wrote {written:,} paraphrase{'s' * (written != 1)}{where}.", err=True)
-    if not written and not everything:
+    for why, count in left_out.most_common():
+        click.echo(f"Left out {count:,} {_LEFT_OUT[why]}.", err=True)
+    if not (written or left_out or everything):
         click.echo(_NOTHING_ACCEPTED, err=True)
 
 

@@ -1,15 +1,21 @@
 """A project's paraphrases, a page at a time. No transaction stays open while a reader is slow."""
 
 import hashlib
+from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, Literal
 
 from pydantic import Field
 from sqlalchemy import func, select, tuple_
 
+from paragate.checks.languages import LANGUAGES, Language
+from paragate.checks.overlap import Split
 from paragate.services.backend import Backend, Transaction
 from paragate.services.export.candidate_export import candidates_on_prompts, other_candidates
-from paragate.services.export.rating_filter import RatingFilter
+from paragate.services.export.rating_filter import LeftOut, RatingFilter
+from paragate.services.lookup import project_named
+from paragate.services.options import options_of
 from paragate.store.evidence import LATEST_REVIEW
 from paragate.store.exported import ExportRow
 from paragate.store.labels import Opinions, TextPlace, opinions_on, standing_labels
@@ -50,24 +56,40 @@ class ExportQuery(RatingFilter):
     )
     keep_duplicates: bool = False
 
-    def keeps(self, row: ExportRow) -> bool:
-        return (row.accepted or self.include == "all") and self.is_rated_as_wanted(row)
+
+async def check_export(backend: Backend, project_id: str, query: ExportQuery) -> Language:
+    """Raises what `export_pages` would, before a file is begun. Gives the project's language."""
+    async with backend.read() as tx:
+        language = LANGUAGES[options_of(await project_named(tx, project_id)).language]
+    query.check_against(language)
+    return language
 
 
-def export_pages(
-    backend: Backend, project_id: str, query: ExportQuery
+async def export_pages(
+    backend: Backend, project_id: str, query: ExportQuery, left_out: Counter[LeftOut] | None = None
 ) -> AsyncIterator[list[ExportRow]]:
-    """In the prompts' order, and the earliest first."""
-    return query.drawn_from(lambda: _kept_pages(backend, project_id, query))
+    """In the prompts' order, and the earliest first. `left_out` counts what the filters drop."""
+    split = (await check_export(backend, project_id, query)).words
+    counts = Counter[LeftOut]() if left_out is None else left_out
+    kept = partial(_kept_pages, backend, project_id, query, split, counts)
+    async for page in query.drawn_from(kept, split):
+        yield page
 
 
 async def _kept_pages(
-    backend: Backend, project_id: str, query: ExportQuery
+    backend: Backend, project_id: str, query: ExportQuery, split: Split, left_out: Counter[LeftOut]
 ) -> AsyncIterator[list[ExportRow]]:
+    def is_wanted(row: ExportRow) -> bool:
+        if why := query.why_left_out(row, split):
+            left_out[why] += 1
+        return not why
+
+    left_out.clear()  # a balanced draw reads the pages twice
     async for pages in _runs_of_pages(backend, project_id):
         seen: set[bytes] = set()
         async for page in pages:
-            rows = [row for row in page if query.keeps(row)]
+            included = (row for row in page if row.accepted or query.include == "all")
+            rows = list(filter(is_wanted, included))
             yield rows if query.keep_duplicates else list(_unseen(rows, seen))
 
 

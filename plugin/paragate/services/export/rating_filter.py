@@ -7,18 +7,32 @@ from collections.abc import AsyncIterator, Callable
 from functools import lru_cache
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from paragate.checks.balance import balanced
-from paragate.checks.ratings import DIMENSIONS, HIGHEST, LOWEST, TaskType
+from paragate.checks.languages import DEFAULT, Language
+from paragate.checks.overlap import Split, overlap_of
+from paragate.checks.ratings import DIMENSIONS, HIGHEST, LOWEST, TASK_TYPES, TaskType
+from paragate.errors import InvalidInputError
 from paragate.services.fields import RequesterInput
 from paragate.store.exported import ExportRow
+from paragate_workers.wording import listed
 
 Pages = AsyncIterator[list[ExportRow]]
 Condition = tuple[str, Callable[[float, float], bool], float]
+LeftOut = Literal["unwanted", "unrated"]
 
 _CONDITION = re.compile(r"(\w+) *(>=|<=|>|<) *(\d+(?:\.\d+)?)")
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+_BEYOND_ENGLISH = ("irrelevant", "semantic_similarity", "lexical_similarity", "entailment")
+
+
+def dimensions_in(language: Language) -> tuple[str, ...]:
+    return DIMENSIONS if language is DEFAULT else _BEYOND_ENGLISH
+
+
+def task_types_in(language: Language) -> tuple[str, ...]:
+    return TASK_TYPES if language is DEFAULT else ()
 
 
 @lru_cache(maxsize=16)
@@ -40,15 +54,23 @@ def _understood(text: str) -> str:
     return text
 
 
+def _task_type(given: object) -> str:
+    """Also as the report writes it: "Style transfer"."""
+    name = re.sub("[ -]", "_", str(given).strip().lower())
+    if name not in ("", *TASK_TYPES):
+        raise ValueError(f"must be one of {', '.join(TASK_TYPES)}")
+    return name
+
+
 class RatingFilter(RequesterInput):
-    """With any of these set, a paraphrase that lacks the rating in question is left out."""
+    """`rated` and `task_type` leave out a paraphrase that lacks the rating in question."""
 
     rated: Annotated[str, Field(max_length=1_000), AfterValidator(_understood)] = Field(
         default="", description="Conditions on the dimensions: `paraphrase_quality>=4,garbage<2`."
     )
     min_overlap: float = Field(default=0, ge=0, le=1)
     max_overlap: float = Field(default=1, ge=0, le=1)
-    task_type: TaskType | Literal[""] = ""
+    task_type: Annotated[TaskType | Literal[""], BeforeValidator(_task_type)] = ""
     balanced: bool = Field(default=False, description="As many from each range of word overlap.")
     per_range: int | None = Field(default=None, ge=1, description="How many. Implies `balanced`.")
 
@@ -58,33 +80,41 @@ class RatingFilter(RequesterInput):
             raise ValueError("min_overlap is above max_overlap")
         return self
 
-    def is_rated_as_wanted(self, row: ExportRow) -> bool:
-        conditions = _conditions(self.rated)
-        if row.ratings is None:
-            by_overlap = (self.min_overlap, self.max_overlap) != (0, 1) or self._balances
-            return not (conditions or self.task_type or by_overlap)
-        dimensions = row.ratings["dimensions"]
-        return (
-            self.min_overlap <= row.ratings["overlap"] <= self.max_overlap
-            and self.task_type in ("", row.ratings["task_type"])
-            and all(
-                dimensions[name] is not None and holds(dimensions[name], limit)
-                for name, holds, limit in conditions
+    def check_against(self, language: Language) -> None:
+        """A filter on what the language is never rated on could only give an empty file."""
+        offered = dimensions_in(language)
+        for name, _, _ in _conditions(self.rated):
+            if name not in offered:
+                raise InvalidInputError(
+                    f"This project is in {language.name}, where {name} is not rated. "
+                    f"Its dimensions are {listed(offered)}."
+                )
+        if self.task_type and not task_types_in(language):
+            raise InvalidInputError(
+                f"This project is in {language.name}, and only {DEFAULT.name} has task types."
             )
-        )
 
-    async def drawn_from(self, pages: Callable[[], Pages]) -> Pages:
+    def why_left_out(self, row: ExportRow, split: Split) -> LeftOut | None:
+        is_bounded = (self.min_overlap, self.max_overlap) != (0, 1)
+        if is_bounded and not self.min_overlap <= _overlap(row, split) <= self.max_overlap:
+            return "unwanted"
+        ratings = row.ratings or {"dimensions": {}, "task_type": None}
+        for name, holds, limit in _conditions(self.rated):
+            if (rating := ratings["dimensions"].get(name)) is None:
+                return "unrated"
+            if not holds(rating, limit):
+                return "unwanted"
+        if self.task_type not in ("", ratings["task_type"]):
+            return "unwanted" if ratings["task_type"] else "unrated"
+        return None
+
+    async def drawn_from(self, pages: Callable[[], Pages], split: Split) -> Pages:
         """To balance, the pages are read twice: the draw needs every overlap first."""
         if not self._balances:
             async for page in pages():
                 yield page
             return
-        rows = [
-            (_identity(row), row.ratings["overlap"])
-            async for page in pages()
-            for row in page
-            if row.ratings
-        ]
+        rows = [(_identity(row), _overlap(row, split)) async for page in pages() for row in page]
         drawn = Counter(rows[at][0] for at in balanced([row[1] for row in rows], self.per_range))
 
         def take(row: ExportRow) -> bool:
@@ -97,6 +127,11 @@ class RatingFilter(RequesterInput):
     @property
     def _balances(self) -> bool:
         return self.balanced or self.per_range is not None
+
+
+def _overlap(row: ExportRow, split: Split) -> float:
+    """It needs no model, so a machine-made or unassessed paraphrase has one too."""
+    return row.ratings["overlap"] if row.ratings else overlap_of(row.source, row.paraphrase, split)
 
 
 def _identity(row: ExportRow) -> int:

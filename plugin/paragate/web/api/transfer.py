@@ -11,10 +11,9 @@ from paragate.corpus.results import read_results
 from paragate.errors import InvalidInputError
 from paragate.logs import log_failure
 from paragate.platforms.result_rows import ResultRow
-from paragate.services.export.exporting import ExportQuery, export_pages
+from paragate.services.export.exporting import ExportQuery, check_export, export_pages
 from paragate.services.fields import Id, Note, RequesterInput
 from paragate.services.importing import ImportReport, import_results
-from paragate.services.lookup import project_named
 from paragate.web.call import Call
 from paragate.web.routing import Routes
 
@@ -24,8 +23,8 @@ routes = Routes()
 @routes.get("/api/v1/projects/{project_id}/export", "read")
 async def export_project(call: Call, project_id: Id, query: ExportQuery) -> web.StreamResponse:
     """The project's paraphrases as CSV, JSON Lines or Rasa NLU YAML, streamed."""
-    async with call.backend.read() as tx:
-        await project_named(tx, project_id)
+    query = _with_every_condition(call, query)
+    await check_export(call.backend, project_id, query)
     chosen = FORMATS[query.format]
     name = f"paraphrases-{query.include}{chosen.suffixes[0]}"
     response = web.StreamResponse(headers={"Content-Disposition": f'attachment; filename="{name}"'})
@@ -44,6 +43,16 @@ async def export_project(call: Call, project_id: Id, query: ExportQuery) -> web.
         if not isinstance(error, ConnectionError):
             log_failure("export_failed", error)
     return response
+
+
+def _with_every_condition(call: Call, query: ExportQuery) -> ExportQuery:
+    """`query` holds only one value of a parameter that is repeated."""
+    given = call.request.query
+    for name in given:
+        if name != "rated" and len(set(given.getall(name))) > 1:
+            raise InvalidInputError(f"Give {name} only once.")
+    conditions = ",".join(given.getall("rated", ()))
+    return ExportQuery.model_validate(query.model_dump() | {"rated": conditions})
 
 
 class ImportQuery(RequesterInput):
