@@ -7,7 +7,9 @@ from click.testing import CliRunner
 
 from paragate.checks.assessor import Assessor
 from paragate.checks.deep.model import Model
+from paragate.checks.languages import LANGUAGES
 from paragate.checks.ratings import DIMENSIONS, TASK_TYPES
+from paragate.cli.language_option import tell_about_language
 from paragate.cli.main import main
 from paragate.corpus.analysis.analyst import Analyst
 from paragate.corpus.analysis.run import analyse
@@ -92,7 +94,13 @@ def test_the_other_outputs_agree_with_the_records(outputs):
 
 def test_without_an_output_it_prints_a_summary(run):
     printed = run("analyze").stdout
-    for part in ("Analysed 7 pairs of 3 prompts", "paraphrase_quality", "[0.5, 0.6)", "Task type"):
+    for part in (
+        "Analysed 7 pairs of 3 prompts",
+        "% of 7 pairs",
+        "paraphrase_quality",
+        "[0.5, 0.6)",
+        "Task type",
+    ):
         assert part in printed
 
 
@@ -106,6 +114,68 @@ def test_the_report_draws_its_plots_and_keeps_text_as_text(outputs, page):
     assert page.get_by_role("cell", name=MARKUP).count() == 1
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    diversity = page.get_by_role("columnheader", name="Diversity").bounding_box()
+    assert diversity["x"] + diversity["width"] <= 360
+
+
+@pytest.fixture
+def analyze_rows(tmp_path, assessor, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Assessor, "load", lambda _: assessor)
+
+    def analyze(rows, *arguments):
+        with (tmp_path / "in.csv").open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([("source", "paraphrase", "worker"), *rows])
+        result = CliRunner().invoke(main, ["analyze", "in.csv", *arguments])
+        assert result.exit_code == 0, result.output
+        return result
+
+    return analyze
+
+
+def test_pairs_in_another_language_are_not_called_correct(analyze_rows, tmp_path):
+    texts = ("窓を閉めて", "窓を開けないで", "Please open the window")
+    rows = [("窓を開けてください", text, f"w{n}") for n, text in enumerate(texts)]
+
+    printed = analyze_rows(rows, "--report", "o.html", "--figures", "o.json").stdout
+
+    assert "Not judged: 3 pairs" in printed
+    assert "Judged correct" not in printed
+    assert "Task type, of 1 pair" in printed
+    figures = json.loads((tmp_path / "o.json").read_text(encoding="utf-8"))
+    assert (figures["judged"], figures["correct"]) == (0, 0)
+    assert figures["dimensions"]["entailment"]["pairs"] == 1
+    assert figures["dimensions"]["lexical_similarity"]["pairs"] == 3
+    report = (tmp_path / "o.html").read_text(encoding="utf-8")
+    for part in ("Not judged: 3 of 3 pairs", "--language ja", "0 of 0 judged", "of 1 pair<"):
+        assert part in report
+
+
+def test_english_prompts_read_as_japanese_are_warned_of(capsys):
+    prompts = ["Open the window", "窓を開けて", "YouTubeでjazz musicを再生", "東京駅", "Wi-Fi"]
+    [warning] = tell_about_language(LANGUAGES["ja"], prompts)
+    assert warning.startswith("1 of 5 prompts are in English")
+    assert "--language en" in capsys.readouterr().err
+
+
+def test_a_workers_near_miss_is_a_hard_negative_and_a_trick_or_a_typo_is_not(
+    analyze_rows, tmp_path
+):
+    prompt = "The old farmer sold a brown horse to the young doctor."
+    swapped = "The young doctor sold a brown horse to the old farmer."
+    negated = "The old farmer never sold a brown horse to the young doctor."
+    others = [
+        "The old farmer sold a brown hrose to the young doctor.",
+        "The old farmer sold a brown sdkfjhqw to the young doctor.",
+        "doctor the to horse The sold young brown farmer a old",
+        "A brown horse was sold to the young doctor by the old farmer.",
+    ]
+    rows = [(prompt, text, f"w{n}") for n, text in enumerate([swapped, negated, negated, *others])]
+
+    analyze_rows(rows, "--hard-negatives", "n.jsonl")
+
+    found = [(one["source"], one["non_paraphrase"]) for one in lines(tmp_path / "n.jsonl")]
+    assert found == [(prompt, swapped), (prompt, negated)]
 
 
 @pytest.mark.parametrize(

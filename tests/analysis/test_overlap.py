@@ -58,6 +58,15 @@ def test_the_profile_counts_trivial_and_diverse_pairs_among_the_correct():
     assert profile.dimensions["entailment"] is None
 
 
+def test_pairs_on_an_unjudged_prompt_are_neither_correct_nor_incorrect():
+    pairs = [pair("a b", "a c"), pair("p q", "p r"), pair("p q", "p s", is_correct=False)]
+    profile = profile_of(pairs, unjudged={"p q"})
+    assert (profile.pairs, profile.judged, profile.correct, profile.faultless) == (3, 1, 1, 2)
+    assert (profile.ranges[3].correct, profile.ranges[3].incorrect) == (1, 0)
+    assert profile.ranges[3].unjudged == 2
+    assert profile.difficulty is None
+
+
 def test_a_balanced_draw_takes_as_many_from_each_range_and_no_copies():
     overlaps = [0.15] * 40 + [0.55] * 300 + [0.85] * 90 + [0.95] * 2 + [1.0] * 50
 

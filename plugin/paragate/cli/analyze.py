@@ -63,11 +63,13 @@ def analyze(
         ],
     )
     entries = read_corpus(file, options).entries
-    tell_about_language(language, {entry.written.prompt.text for entry in entries})
+    prompts = {entry.written.prompt for entry in entries}
+    advice = tell_about_language(language, {prompt.text for prompt in prompts})
 
     # Importing the models takes seconds, so a mistake in the file or a path is told first.
     from paragate.checks.assessor import Assessor
     from paragate.corpus.analysis import negatives
+    from paragate.corpus.analysis.coverage import unjudged_prompts
     from paragate.corpus.analysis.profile import profile_of
     from paragate.corpus.analysis.raters import rater_for
     from paragate.corpus.analysis.report import report_of
@@ -77,13 +79,13 @@ def analyze(
     assessor = language.load_assessor(Settings().models_folder)
     with progress_bar("Analysing", sum(len(entry.places) for entry in entries)) as advance:
         analysis = analyse(entries, assessor.assess, rater_for(language, assessor), advance)
-    profile = profile_of(analysis.pairs, language.words)
+    profile = profile_of(analysis.pairs, language.words, unjudged_prompts(prompts, language))
     notes: dict[Path, str] = {}
     if output:
         write_records(output, analysis.rated_records())
     if report:
         with written_whole(report) as out:
-            out.write(report_of(profile, click.format_filename(file.name)))
+            out.write(report_of(profile, click.format_filename(file.name), advice))
     if figures:
         with written_whole(figures) as out:
             json.dump(asdict(profile), out, ensure_ascii=False, indent=1)
@@ -93,7 +95,7 @@ def analyze(
         notes[balanced] = f": {len(chosen):,} of {profile.pairs:,} pairs"
     if hard_negatives:
         assert isinstance(assessor, Assessor)
-        close = negatives.candidates(analysis.pairs)
+        close = negatives.close_pairs(analysis.pairs, analysis.records)
         with progress_bar("Mining", len(close)) as advance:
             found = list(negatives.hard_negatives(close, assessor.read, advance))
         with written_whole(hard_negatives) as out:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import click
 
-from paragate.checks.languages import DEFAULT, LANGUAGES, Language, other_languages
+from paragate.checks.languages import DEFAULT, LANGUAGES, Language
 from paragate_workers.wording import listed
 
 
@@ -23,18 +23,21 @@ language_option = click.option(
 )
 
 
-def tell_about_language(language: Language, prompts: Collection[str]) -> None:
-    """`prompts` are the distinct ones."""
-    for other, count in other_languages(prompts, language).items():
-        click.secho(
-            f"{count:,} of {len(prompts):,} prompts are in {other.name}, and their meaning is not "
-            f"judged as {language.name}. Run this again with --language {other.code}.",
-            err=True,
-            fg="yellow",
-        )
+def tell_about_language(language: Language, prompts: Collection[str]) -> list[str]:
+    """`prompts` are the distinct ones. Gives back the warnings of a wrong language."""
+    from paragate.corpus.analysis.coverage import prompts_in_other_languages
+
+    warnings = [
+        f"{count:,} of {len(prompts):,} prompts are in {other.name}, but the file is read as "
+        f"{language.name}. Run this again with --language {other.code}."
+        for other, count in prompts_in_other_languages(prompts, language).items()
+    ]
+    for warning in warnings:
+        click.secho(warning, err=True, fg="yellow")
     if language.checks_off:
         click.echo(
             f"The {listed(language.checks_off)} checks are off: they exist only for "
             f"{DEFAULT.name}. They score 0 and count against nobody.",
             err=True,
         )
+    return warnings

@@ -3,8 +3,8 @@
 from typing import Any
 
 from aiohttp import web
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from paragate.templating import templates
 from paragate.web.problems import problem_for
 
 PAGE_PATHS = ("/dashboard", "/status/")  # these answer errors with a page too
@@ -15,14 +15,6 @@ PAGE_HEADERS = {
     "Referrer-Policy": "same-origin",  # a status page's address is its key
     "Cache-Control": "no-store",
 }
-
-templates = Environment(
-    loader=PackageLoader("paragate"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
 
 
 def render(template: str, *, status: int = 200, **values: Any) -> web.Response:

@@ -24,10 +24,8 @@ MEANINGS = {
 @dataclass(frozen=True, kw_only=True)
 class Bar:
     label: str
-    count: int
-    size: float  # the tallest bar has 1
-    top_count: int = 0  # stacked on the count
-    top_size: float = 0
+    counts: tuple[int, ...]  # stacked, the lowest first
+    sizes: tuple[float, ...]  # those of the tallest bar add up to 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +50,7 @@ def plots_of(profile: Profile) -> Plots:
             starts,
             [one.correct for one in profile.ranges],
             [one.incorrect for one in profile.ranges],
+            [one.unjudged for one in profile.ranges],
         ),
         diversity=_bars(starts, [diversity[index] for index in range(len(starts))]),
         task_types=_bars(list(profile.task_types), list(profile.task_types.values())),
@@ -59,10 +58,10 @@ def plots_of(profile: Profile) -> Plots:
     )
 
 
-def _bars(labels: Sequence[str], counts: Sequence[int], tops: Sequence[int] = ()) -> list[Bar]:
-    tops = tops or [0] * len(counts)
-    tallest = max(1, *(count + top for count, top in zip(counts, tops, strict=True)))
+def _bars(labels: Sequence[str], *layers: Sequence[int]) -> list[Bar]:
+    stacks = list(zip(*layers, strict=True))
+    tallest = max(1, *map(sum, stacks))
     return [
-        Bar(label=label, count=count, size=count / tallest, top_count=top, top_size=top / tallest)
-        for label, count, top in zip(labels, counts, tops, strict=True)
+        Bar(label=label, counts=stack, sizes=tuple(count / tallest for count in stack))
+        for label, stack in zip(labels, stacks, strict=True)
     ]

@@ -1,7 +1,7 @@
 """A corpus in figures: what the report, the dashboard and the terminal all show. No model runs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from itertools import combinations
 from math import ceil
@@ -18,6 +18,7 @@ _TEXTS_COMPARED = 30  # of one prompt, which keeps the work linear
 
 @dataclass(frozen=True, kw_only=True)
 class Spread:
+    pairs: int  # those that have this rating
     mean: float
     yes_share: float
     counts: list[int]  # of the ratings that round to 1, 2, … 6
@@ -28,6 +29,7 @@ class OverlapRange:
     name: str
     correct: int
     incorrect: int
+    unjudged: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +40,7 @@ class Difficulty:
 
 @dataclass(frozen=True, kw_only=True)
 class PromptProfile:
-    """Of its correct paraphrases: garbage is diverse too."""
+    """Of its paraphrases in which no fault was found: garbage is diverse too."""
 
     source: str
     paraphrases: int
@@ -50,36 +52,56 @@ class PromptProfile:
 @dataclass(frozen=True, kw_only=True)
 class Profile:
     pairs: int
-    correct: int
+    judged: int  # the pairs whose prompt the models can read
+    correct: int  # of those
+    faultless: int  # the correct pairs, and the unjudged ones that break no plain rule
     sources: int
     dimensions: dict[str, Spread | None]
     ranges: list[OverlapRange]
-    trivial_share: float | None  # of the correct pairs
-    difficulty: Difficulty | None
+    trivial_share: float | None  # of the faultless pairs
+    difficulty: Difficulty | None  # on the judged pairs
     task_types: dict[str, int]
     diversity: float | None
-    prompts: list[PromptProfile]  # those with two correct paraphrases, the least diverse first
+    prompts: list[PromptProfile]  # those with two faultless paraphrases, the least diverse first
+
+    @property
+    def unjudged(self) -> int:
+        return self.pairs - self.judged
 
 
-def profile_of(pairs: Sequence[RatedPair], split: Split = words) -> Profile:
-    correct = [pair for pair in pairs if pair.is_correct]
-    ranges = Counter((range_of(pair.ratings.overlap), pair.is_correct) for pair in pairs)
+def profile_of(
+    pairs: Sequence[RatedPair], split: Split = words, unjudged: Set[str] = frozenset()
+) -> Profile:
+    """`unjudged` holds the prompts whose pairs are called neither correct nor incorrect."""
+    faultless = [pair for pair in pairs if pair.is_correct]
+    judged = [pair for pair in pairs if pair.source not in unjudged]
+    ranges = Counter(
+        (range_of(pair.ratings.overlap), None if pair.source in unjudged else pair.is_correct)
+        for pair in pairs
+    )
     tasks = Counter(pair.ratings.task_type for pair in pairs)
-    prompts = _prompts(correct, split)
+    prompts = _prompts(faultless, split)
     return Profile(
         pairs=len(pairs),
-        correct=len(correct),
+        judged=len(judged),
+        correct=sum(pair.is_correct for pair in judged),
+        faultless=len(faultless),
         sources=len({pair.source for pair in pairs}),
         dimensions={
             name: _spread([pair.ratings.dimensions[name] for pair in pairs]) for name in DIMENSIONS
         },
         ranges=[
-            OverlapRange(name=name, correct=ranges[index, True], incorrect=ranges[index, False])
+            OverlapRange(
+                name=name,
+                correct=ranges[index, True],
+                incorrect=ranges[index, False],
+                unjudged=ranges[index, None],
+            )
             for index, name in enumerate(RANGES)
         ],
-        trivial_share=_mean([pair.ratings.overlap >= TRIVIAL for pair in correct]),
+        trivial_share=_mean([pair.ratings.overlap >= TRIVIAL for pair in faultless]),
         difficulty=difficulty_of(
-            [pair.ratings.overlap for pair in pairs], [pair.is_correct for pair in pairs]
+            [pair.ratings.overlap for pair in judged], [pair.is_correct for pair in judged]
         ),
         task_types={name: tasks[name] for name in TASK_TYPES},
         diversity=_mean([prompt.diversity for prompt in prompts]),
@@ -106,6 +128,7 @@ def _spread(ratings: Sequence[float | None]) -> Spread | None:
         return None
     counts = Counter(int(rating + 0.5) for rating in known)
     return Spread(
+        pairs=len(known),
         mean=fmean(known),
         yes_share=fmean(rating >= MIDDLE for rating in known),
         counts=[counts[point] for point in range(1, int(HIGHEST) + 1)],

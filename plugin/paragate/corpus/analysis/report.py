@@ -1,23 +1,17 @@
 """A corpus drawn as one HTML file that loads nothing."""
 
+from collections.abc import Sequence
 from importlib.resources import files
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from paragate.corpus.analysis.plots import plots_of
 from paragate.corpus.analysis.profile import Profile
+from paragate.templating import templates
 
 
-def report_of(profile: Profile, title: str) -> str:
-    templates = Environment(
-        loader=PackageLoader("paragate"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+def report_of(profile: Profile, title: str, warnings: Sequence[str] = ()) -> str:
     return templates.get_template("analysis/report.html").render(
         title=title,
+        warnings=warnings,
         profile=profile,
         plots=plots_of(profile),
         style="".join(

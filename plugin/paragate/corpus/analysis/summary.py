@@ -16,40 +16,64 @@ _PROMPTS_SHOWN = 5
 
 def summary(profile: Profile) -> Iterator[RenderableType]:
     yield plain(
-        f"Analysed {counted(profile.pairs, 'pair')} of {counted(profile.sources, 'prompt')}; "
-        f"{profile.correct / profile.pairs:.1%} are judged correct."
+        f"Analysed {counted(profile.pairs, 'pair')} of {counted(profile.sources, 'prompt')}."
     )
+    if profile.unjudged:
+        yield plain(
+            f"Not judged: {counted(profile.unjudged, 'pair')}, with prompts that the models "
+            "cannot read."
+        )
+    if profile.judged:
+        yield plain(
+            f"Judged correct: {profile.correct / profile.judged:.1%} of "
+            f"{counted(profile.judged, 'pair')}."
+        )
     yield _table(
-        ("Dimension, 1 to 6", "Mean", "Yes"),
+        ("Dimension, 1 to 6", "Pairs", "Mean", "Yes"),
         [
-            (name, f"{spread.mean:.2f}", f"{spread.yes_share:.1%}") if spread else (name, "–", "–")
+            (name, f"{spread.pairs:,}", f"{spread.mean:.2f}", f"{spread.yes_share:.1%}")
+            if spread
+            else (name, "0", "–", "–")
             for name, spread in profile.dimensions.items()
         ],
     )
     if None in profile.dimensions.values():
         yield plain("A dash marks a dimension that is rated only in English.")
+    shown = 4 if profile.unjudged else 3
     yield _table(
-        ("Word overlap", "Correct", "Incorrect"),
-        [(one.name, f"{one.correct:,}", f"{one.incorrect:,}") for one in profile.ranges],
+        ("Word overlap", "Correct", "Incorrect", "Not judged")[:shown],
+        [
+            (one.name, f"{one.correct:,}", f"{one.incorrect:,}", f"{one.unjudged:,}")[:shown]
+            for one in profile.ranges
+        ],
     )
     if profile.trivial_share is not None:
         yield plain(
-            f"Trivial (overlap of {TRIVIAL} or more): {profile.trivial_share:.1%} of correct pairs."
+            f"Trivial (overlap of {TRIVIAL} or more): {profile.trivial_share:.1%} of "
+            f"{counted(profile.faultless, 'pair')} with no fault found."
         )
     if difficulty := profile.difficulty:
         yield plain(
-            f"Difficulty: overlap alone is right on {difficulty.accuracy:.1%}, "
-            f"always guessing on {difficulty.majority:.1%}."
+            f"Difficulty: overlap alone is right on {difficulty.accuracy:.1%} of "
+            f"{counted(profile.judged, 'pair')}, always guessing on {difficulty.majority:.1%}."
         )
     if typed := sum(profile.task_types.values()):
         yield _table(
-            ("Task type", "Pairs", "Share"),
+            (f"Task type, of {counted(typed, 'pair')}", "Pairs", "Share"),
             [(name, f"{n:,}", f"{n / typed:.1%}") for name, n in profile.task_types.items()],
         )
     if profile.prompts:
         yield _table(
-            (f"Least diverse prompts (the mean is {profile.diversity:.2f})", "Diversity"),
-            [(quoted(p.source), f"{p.diversity:.2f}") for p in profile.prompts[:_PROMPTS_SHOWN]],
+            (
+                f"Least diverse of {counted(len(profile.prompts), 'prompt')} "
+                f"(the mean is {profile.diversity:.2f})",
+                "Pairs",
+                "Diversity",
+            ),
+            [
+                (quoted(one.source), f"{one.paraphrases:,}", f"{one.diversity:.2f}")
+                for one in profile.prompts[:_PROMPTS_SHOWN]
+            ],
         )
 
 

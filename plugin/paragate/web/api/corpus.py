@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from paragate.checks.languages import LANGUAGES
+from paragate.corpus.analysis.coverage import unjudged_prompts
 from paragate.corpus.analysis.profile import Profile, profile_of
 from paragate.services.fields import Id
 from paragate.services.insight.corpus_sample import corpus_sample
@@ -11,6 +12,7 @@ from paragate.services.lookup import project_named
 from paragate.services.options import options_of
 from paragate.web.call import Call
 from paragate.web.routing import Routes
+from paragate_workers.work import Prompt
 
 routes = Routes()
 
@@ -27,5 +29,7 @@ async def describe_corpus(call: Call, project_id: Id) -> CorpusView:
     async with call.backend.read() as tx:
         language = LANGUAGES[options_of(await project_named(tx, project_id)).language]
     sample = await corpus_sample(call.backend, project_id)
-    profile = await asyncio.to_thread(profile_of, sample.pairs, language.words)
+    prompts = {Prompt(text=pair.source) for pair in sample.pairs}
+    unjudged = await asyncio.to_thread(unjudged_prompts, prompts, language)
+    profile = await asyncio.to_thread(profile_of, sample.pairs, language.words, unjudged)
     return CorpusView(profile=profile, is_whole=sample.is_whole)
