@@ -28,13 +28,14 @@ def generate():
     systems = load_systems([f"{T5},{FLAN}", FLAN], "en", "de", None)
     model = LanguageModel("distilbert/distilgpt2", "en", None)
 
-    def run(route, prompts, least_bleu=0.0, most_perplexity=1e9):
+    def run(route, prompts, least_bleu=0.0, most_perplexity=1e9, fault_of=None):
         generator = Generator(
             route=route,
             systems=systems,
             language_model=model,
             least_bleu=least_bleu,
             most_perplexity=most_perplexity,
+            fault_of=fault_of,
         )
         return list(generator.candidates(prompts, lambda done: None)), dict(generator.dropped)
 
@@ -65,6 +66,11 @@ def test_each_filter_drops_what_falls_short_of_it(generate, round_trips):
     assert generate(ROUND_TRIP, [PROMPT], least_bleu=best + 0.01) == ([], {"low BLEU": 2})
     lowest = min(made.perplexity for made in round_trips)
     assert generate(ROUND_TRIP, [PROMPT], most_perplexity=lowest - 1) == ([], {"improbable": 2})
+
+
+def test_what_the_checks_fault_is_dropped_and_counted(generate):
+    found = generate(ROUND_TRIP, [PROMPT], fault_of=lambda prompt, made: "changed meaning")
+    assert found == ([], {"changed meaning": 2})
 
 
 def test_a_candidate_must_keep_the_slots(generate):

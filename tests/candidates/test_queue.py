@@ -70,6 +70,15 @@ async def test_a_candidate_is_exported_and_marked_only_while_a_reviewer_accepts_
     assert await exported(office, include="all") == []
 
 
+async def test_a_candidate_is_filtered_and_balanced_by_its_word_overlap(office):
+    await add(office, ON_PROMPT, TRANSLATED)
+    await review(office, "accepted", 1, 2)
+    assert await exported(office, max_overlap=0.5) == [(ON_PROMPT.paraphrase, "machine")]
+    assert await exported(office, min_overlap=0.5) == [(TRANSLATED.paraphrase, "machine")]
+    assert len(await exported(office, balanced=True)) == 2
+    assert await exported(office, rated="garbage<2") == []
+
+
 async def test_a_candidate_is_never_work_pay_or_evidence(office):
     await add(office, ON_PROMPT, TRANSLATED)
     await review(office, "accepted", 1)
@@ -104,11 +113,12 @@ async def test_a_review_that_names_another_projects_candidate_changes_nothing(of
 
 
 async def test_the_command_fills_a_file_and_the_queue(office, tmp_path):
-    (tmp_path / "in.txt").write_text(f"{PROMPT}\n{PROMPT}\n", encoding="utf-8")
+    (tmp_path / "in.txt").write_text("I would like to buy a new car.\n" * 2, encoding="utf-32")
     arguments = [
         *("candidates", str(tmp_path / "in.txt"), "--output", str(tmp_path / "out.jsonl")),
         *("--model", "google-t5/t5-small,google/flan-t5-small", "--model", "google/flan-t5-small"),
         *("--project", "Tea", "--database", office.backend.settings.database, "--min-bleu", "0.1"),
+        *("--encoding", "utf-32"),
     ]
     result = await asyncio.to_thread(CliRunner().invoke, main, arguments)
     assert "of 2 candidates from 1 sentence" in result.stdout
@@ -116,3 +126,4 @@ async def test_the_command_fills_a_file_and_the_queue(office, tmp_path):
     lines = (tmp_path / "out.jsonl").read_text(encoding="utf-8").splitlines()
     written = {json.loads(line)["paraphrase"] for line in lines}
     assert written == {one.paraphrase for one in await waiting(office)} != set()
+    assert await add(office, *map(NewCandidate.model_validate_json, lines)) == 0

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from paragate.checks.languages import LANGUAGES
 from paragate.cli.database_option import database_option, project_id_for, run_on_database
+from paragate.cli.file_options import encoding_option
 from paragate.errors import InvalidInputError
 from paragate_workers.wording import counted
 
@@ -28,6 +30,7 @@ _KNOWN_TO_DEFAULTS = {"de", "fr", "ro"}
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @click.option("--source-column", metavar="NAME", help="The column of sentences.")
+@encoding_option
 @click.option(
     "--language", metavar="CODE", help="Of the candidates.  [default: the project's, or en]"
 )
@@ -58,6 +61,7 @@ _KNOWN_TO_DEFAULTS = {"de", "fr", "ro"}
 def candidates(
     file: Path,
     source_column: str | None,
+    encoding: str | None,
     language: str | None,
     origin: str | None,
     via: str | None,
@@ -78,7 +82,7 @@ def candidates(
     from paragate.corpus.candidates.generating import Generator
     from paragate.corpus.candidates.route import Route, language_name
     from paragate.corpus.candidates.writing import write_candidates
-    from paragate.corpus.decoding import read_bytes
+    from paragate.corpus.decoding import decode, read_bytes
     from paragate.corpus.prompt_files import read_prompt_file
     from paragate.corpus.records import check_output
     from paragate.settings import Settings
@@ -103,11 +107,17 @@ def candidates(
             f"The language model reads {language_name(lm_language)}, and neither the file nor the "
             "candidates are in it. Name another with --lm and --lm-language."
         )
-    prompts = read_prompt_file(file.name, read_bytes(file), source_column)
+    if checked_as := LANGUAGES.get(language):
+        checked_as.check_installed()
+    data = read_bytes(file)
+    if encoding and file.suffix.lower() != ".xlsx":
+        data = decode(data, encoding).encode(errors="replace")
+    prompts = read_prompt_file(file.name, data, source_column)
     prompts = list({prompt.text: prompt for prompt in prompts}.values())
 
     # Importing the models takes seconds, so a mistake in the file or an option is told first.
     from paragate.corpus.candidates.fluency import LanguageModel
+    from paragate.corpus.candidates.screening import Screen
     from paragate.corpus.candidates.translators import load_systems
 
     click.echo(f"Loading {' and '.join(specs)}, and {lm}; the first run downloads them.", err=True)
@@ -119,6 +129,10 @@ def candidates(
         least_bleu=min_bleu,
         most_perplexity=max_perplexity,
     )
+    if checked_as:
+        generator.fault_of = Screen(checked_as, checked_as.load_assessor(folder)).fault_of
+    else:
+        click.echo(f"Language and meaning are not checked in {language_name(language)}.", err=True)
     with progress_bar("Translating", len(prompts)) as advance:
         made = list(generator.candidates(prompts, advance))
     click.echo(_summary(len(made), len(prompts), generator.dropped))

@@ -10,6 +10,9 @@ import click
 
 from paragate.corpus.options import DateOrder, ReadOptions
 
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="For a file not in UTF-8, UTF-16 or Windows-1252."
+)
 _PARAMETERS = (
     click.argument("file", type=click.Path(path_type=Path, readable=False)),
     click.option(
@@ -28,9 +31,7 @@ _PARAMETERS = (
     ),
     click.option("--worker-column", metavar="NAME", help="The column of worker ids."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
-    click.option(
-        "--encoding", metavar="NAME", help="For a file not in UTF-8, UTF-16 or Windows-1252."
-    ),
+    encoding_option,
     click.option(
         "--date-order",
         type=click.Choice(get_args(DateOrder), case_sensitive=False),

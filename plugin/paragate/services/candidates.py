@@ -31,6 +31,8 @@ class NewCandidate(RequesterInput):
     original: PromptText | None = None
     bleu: float | None = Field(default=None, ge=0, le=1)
     perplexity: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    # So that a row of `paragate candidates --output` can be sent as it is.
+    origin: Literal["machine"] = Field(default="machine", exclude=True)
 
 
 class CandidateQuery(PageQuery):

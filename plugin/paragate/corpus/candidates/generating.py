@@ -1,4 +1,4 @@
-"""Translate, translate back, and keep what passes both filters."""
+"""Translate, translate back, and keep what passes the filters."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -17,7 +17,15 @@ if TYPE_CHECKING:
 _PROMPTS_A_BATCH = 8
 
 Reason = Literal[
-    "improbable source", "not translated", "nothing new", "lost a slot", "low BLEU", "improbable"
+    "improbable source",
+    "not translated",
+    "nothing new",
+    "lost a slot",
+    "low BLEU",
+    "improbable",
+    "wrong language",
+    "changed meaning",
+    "otherwise incorrect",
 ]
 
 
@@ -38,6 +46,7 @@ class Generator:
     language_model: "LanguageModel"
     least_bleu: float
     most_perplexity: float
+    fault_of: Callable[[Prompt, Candidate], Reason | None] | None = None
     dropped: Counter[Reason] = field(default_factory=Counter)
 
     def candidates(
@@ -119,6 +128,8 @@ class Generator:
             perplexity = round(max(map(self.language_model.perplexity, machine_made)), 1)
             if perplexity > self.most_perplexity:
                 return "improbable"
+        if self.fault_of and (fault := self.fault_of(prompt, made)):
+            return fault
         return replace(made, bleu=round(made.bleu, 4), perplexity=perplexity)
 
     def _is_probable(self, source: str) -> bool:
