@@ -56,6 +56,8 @@ PAGES = [
     "/prompts?search=nothing",
     "/prompts/one?id={prompt}",
     "/agreement",
+    "/corpus",
+    "/candidates",
     "/alerts",
     "/what-if",
     "/deliveries",

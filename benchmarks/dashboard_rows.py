@@ -12,6 +12,7 @@ from typing import Any
 
 from sqlalchemy import insert
 
+from paragate.checks.ratings import DIMENSIONS, TASK_TYPES
 from paragate.checks.results import LABELS
 from paragate.services.backend import Backend
 from paragate.services.fields import NewPrompt
@@ -114,6 +115,7 @@ def _add_submission(
                 "submitted_at": at,
                 "cheating": 0.9 if cheats else 0.03,
                 "text_results": [_result(each) for each in labels],
+                "ratings": [_ratings(random) for _ in labels],
             }
         )
         rows[tables.TextLabel] += [
@@ -152,3 +154,9 @@ def _add_records(
 def _result(labels: list[str]) -> dict[str, Any]:
     scores = {name: 0.9 if name in labels else 0.1 for name in ("incorrect", *LABELS)}
     return {"incorrect": bool(labels), "labels": labels, "scores": scores}
+
+
+def _ratings(random: Random) -> dict[str, Any]:
+    dimensions = {name: random.randint(1, 6) for name in DIMENSIONS}
+    overlap = round(random.random(), 2)
+    return {"dimensions": dimensions, "overlap": overlap, "task_type": random.choice(TASK_TYPES)}

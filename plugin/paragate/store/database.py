@@ -41,8 +41,6 @@ class Database:
         self._write_turn = asyncio.Lock()
         if self.engine.name == "sqlite":
             event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
-            with suppress(OSError):  # it is there already, or SQLite will say what is wrong
-                Path(str(self.engine.url.database)).touch(_OWNER_ONLY, exist_ok=False)
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncSession]:
@@ -61,6 +59,11 @@ class Database:
         async with self._write_turn, self.read() as session, session.begin():
             await session.execute(_TAKE_WRITE_LOCK[self.engine.name])
             yield session
+
+    def create_private_file(self) -> None:
+        if self.engine.name == "sqlite":
+            with suppress(OSError):  # it is there already, or SQLite will say what is wrong
+                Path(str(self.engine.url.database)).touch(_OWNER_ONLY, exist_ok=False)
 
     async def use_write_ahead_log(self) -> None:
         """The mode stays with the file. Two that switch at once do not wait: one fails."""

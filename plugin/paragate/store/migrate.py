@@ -11,6 +11,7 @@ from paragate.store.database import Database
 
 async def migrate(database: Database) -> None:
     """Runs under the write lock, so servers that start together migrate once."""
+    database.create_private_file()
     await database.use_write_ahead_log()
     async with database.write() as session:
         await session.run_sync(_upgrade)
