@@ -82,7 +82,9 @@ def task_lessons(
     folder: Path, read: ReadAll, seed: int, leave_out: str = ""
 ) -> dict[str, list[TaskExample]]:
     """By data set."""
-    made = _examples("entailment", read(MADE, lessons.made_entailments(folder, seed)))
+    close = read("Close pairs", lessons.short_close_pairs(folder))
+    found = [pair for pair in close if pair.measures["odds.forward_for"] > 0]
+    made = _examples("entailment", read(MADE, lessons.made_entailments(folder, seed)) + found)
     names = (name for name in samples.TASK_SETS if name != leave_out)
     return {name: task_examples(folder, name, "train", read) for name in names} | {MADE: made}
 

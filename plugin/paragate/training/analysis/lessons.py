@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
+from paragate.corpus.analysis.plain import plain_form
 from paragate.training.analysis import samples
 from paragate.training.analysis.perturbations import (
     generalised,
@@ -15,6 +16,7 @@ from paragate.training.analysis.perturbations import (
     ungrammatical,
 )
 from paragate.training.analysis.samples import Rated
+from paragate_workers.text import normalise
 
 _MADE = 200
 
@@ -77,6 +79,16 @@ def made_entailments(folder: Path, seed: int) -> list[tuple[str, str]]:
     pairs = samples.task_pairs(folder, "caption_mscoco", "train", whole=True)
     captions = (source for source, _ in reversed(pairs))
     return list(islice(perturbed(captions, generalised, random), 2 * _MADE))
+
+
+def short_close_pairs(folder: Path) -> list[tuple[str, str]]:
+    """Where entailments in people's own words are found. No source is one that tasks test on."""
+    return [
+        (plain_form(one.source), plain_form(one.text))
+        for one in samples.stsb(folder, "train")
+        if one.value >= 0.7 and _short([one.source]) and samples.split_of(one.source) == "train"
+        if normalise(one.source) != normalise(one.text)
+    ]
 
 
 def _reversals(rated: list[Rated], random: Random) -> Iterator[tuple[str, str]]:
