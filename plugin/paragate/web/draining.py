@@ -10,19 +10,22 @@ from aiohttp.typedefs import Handler
 class RequestsUnderWay:
     def __init__(self) -> None:
         self._count = 0
+        self._idle = asyncio.Event()
+        self._idle.set()
 
     @web.middleware
     async def count(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         if request.headers.get("Upgrade", "").lower() == "websocket":  # a stream never finishes
             return await handler(request)
         self._count += 1
+        self._idle.clear()
         try:
             return await handler(request)
         finally:
             self._count -= 1
+            if not self._count:
+                self._idle.set()
 
     async def finish(self, seconds: float) -> None:
         with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while self._count:
-                    await asyncio.sleep(0.05)
+            await asyncio.wait_for(self._idle.wait(), seconds)
