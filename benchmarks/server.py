@@ -49,6 +49,14 @@ class Project:
         sets = [{"prompt_id": one["id"], "texts": ["Put it on"]} for one in session["prompts"]]
         await self.call("POST", "/submissions", {"sets": sets}, session["token"])
 
+    async def submit_unverified(self) -> dict[str, str]:
+        """Gives its row in a results file."""
+        number = next(_numbers)
+        row = {"worker": f"w{number}", "submission": f"s{number}"}
+        sets = [{"prompt": {"text": self.prompts[0]["text"]}, "texts": ["Put it on"]}]
+        body = row | {"project": self.public_key, "sets": sets}
+        return row | {"receipt": (await self.call("POST", "/widget/submissions", body))["receipt"]}
+
     async def decided(self, session: Any) -> None:
         gate = f"{self.path}/submissions/{session['submission']}/gate"
         for _ in range(20_000):
@@ -84,8 +92,9 @@ async def time_calls(client: Client, scale: int) -> dict[str, float]:
     one = f"{project.path}/submissions/{sessions[0]['submission']}"
     times["read a submission, 5 sets"] = await milliseconds(lambda: client.call("GET", one))
     times["gate, 5 sets"] = await milliseconds(lambda: client.call("GET", f"{one}/gate"))
-    rows = [{"submission": f"n{n}", "worker": f"n{scale}-{n}"} for n in range(100 * scale)]
-    for name in ("gate in bulk, 100 new rows", "gate in bulk, 100 known rows"):
+    rows = [await project.submit_unverified() for _ in range(100 * scale)]
+    await asyncio.sleep(scale)  # the jobs finish assessing them
+    for name in ("gate in bulk, 100 receipts to verify", "gate in bulk, 100 already verified"):
         times[name] = await milliseconds(
             lambda: client.call("POST", f"{project.path}/gate", {"submissions": rows}), rounds=1
         )
