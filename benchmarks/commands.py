@@ -64,7 +64,7 @@ def import_(_file: Path, paraphrases: int) -> str:
     from transfer import write_results
 
     write_results(Path("in.csv"), paraphrases)
-    return f"import in.csv --project {_fill(30)}"
+    return f"import in.csv --project {_fill(300)}"
 
 
 def export(_file: Path, paraphrases: int) -> str:
