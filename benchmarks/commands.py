@@ -36,11 +36,16 @@ def _fill(paraphrases: int) -> str:
     from dashboard_rows import fill
 
     from paragate.services.backend import open_backend
+    from paragate.services.options import ProjectOptions
+    from paragate.services.projects import create_project
     from paragate.settings import Settings
 
     async def run() -> str:
         async with open_backend(Settings()) as backend:
-            return await fill(backend, paraphrases)
+            if paraphrases:
+                return await fill(backend, paraphrases)
+            empty, _ = await create_project(backend, ProjectOptions(name="Empty"), [], "benchmark")
+            return empty.id
 
     return asyncio.run(run())
 
@@ -64,7 +69,7 @@ def import_(_file: Path, paraphrases: int) -> str:
     from transfer import write_results
 
     write_results(Path("in.csv"), paraphrases)
-    return f"import in.csv --project {_fill(300)}"
+    return f"import in.csv --project {_fill(0)}"
 
 
 def export(_file: Path, paraphrases: int) -> str:
