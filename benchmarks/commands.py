@@ -35,9 +35,9 @@ def _write(name: str, rows: Sequence[Sequence[str]]) -> None:
 def _fill(paraphrases: int) -> str:
     from dashboard_rows import fill
 
-    from paragate.services.backend import open_backend
-    from paragate.services.options import ProjectOptions
-    from paragate.services.projects import create_project
+    from paragate.services.core.backend import open_backend
+    from paragate.services.projects.options import ProjectOptions
+    from paragate.services.projects.projects import create_project
     from paragate.settings import Settings
 
     async def run() -> str:

@@ -22,10 +22,10 @@ from dashboard_rows import fill
 from pydantic import SecretStr
 from sqlalchemy import text
 
-from paragate.services.backend import Backend, open_backend
-from paragate.services.insight.counting import recount_changed
-from paragate.services.projects import all_projects
-from paragate.services.prompts import prompt_id_for
+from paragate.services.core.backend import Backend, open_backend
+from paragate.services.projects.counting import recount_changed
+from paragate.services.projects.projects import all_projects
+from paragate.services.projects.prompts import prompt_id_for
 from paragate.settings import Settings
 from paragate.web.app import create_app
 from paragate.web.state import State

@@ -14,10 +14,10 @@ from sqlalchemy import insert
 
 from paragate.checks.ratings import DIMENSIONS, TASK_TYPES
 from paragate.checks.results import LABELS
-from paragate.services.backend import Backend
-from paragate.services.fields import NewPrompt
-from paragate.services.options import ProjectOptions
-from paragate.services.projects import create_project
+from paragate.services.core.backend import Backend
+from paragate.services.core.fields import NewPrompt
+from paragate.services.projects.options import ProjectOptions
+from paragate.services.projects.projects import create_project
 from paragate.store import tables
 from paragate.store.columns import Base
 

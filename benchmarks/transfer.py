@@ -14,11 +14,11 @@ from pathlib import Path
 import click
 
 from paragate.corpus.export_formats import FORMATS
-from paragate.services.audit import audit
-from paragate.services.backend import Backend, open_backend
+from paragate.services.core.audit import audit
+from paragate.services.core.backend import Backend, open_backend
 from paragate.services.export.exporting import ExportQuery, export_pages
-from paragate.services.options import ProjectOptions
-from paragate.services.projects import create_project
+from paragate.services.projects.options import ProjectOptions
+from paragate.services.projects.projects import create_project
 from paragate.settings import Settings
 
 

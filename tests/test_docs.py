@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from paragate.cli.main import main
-from paragate.services.options import ProjectOptions
+from paragate.services.projects.options import ProjectOptions
 from paragate.settings import Settings
 
 ROOT = Path(__file__).parents[1]

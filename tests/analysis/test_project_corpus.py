@@ -16,8 +16,8 @@ from paragate.checks.languages import DEFAULT, LANGUAGES
 from paragate.cli.main import main
 from paragate.corpus.analysis.dimensions import shares_by_words
 from paragate.jobs.rating import with_ratings
-from paragate.services import assess
-from paragate.services.backend import open_backend
+from paragate.services.assessment import assess
+from paragate.services.core.backend import open_backend
 from paragate.services.export.exporting import ExportQuery
 from paragate.services.export.rating_filter import dimensions_in
 from paragate.services.insight.corpus_sample import corpus_sample

@@ -7,10 +7,10 @@ from click.testing import CliRunner
 from paragate.cli.main import main
 from paragate.corpus.export_formats import FORMATS
 from paragate.errors import NotFoundError
-from paragate.services import candidates
-from paragate.services.backend import open_backend
-from paragate.services.candidates import CandidateQuery, CandidateReview, NewCandidate
+from paragate.services.core.backend import open_backend
 from paragate.services.export.exporting import ExportQuery, export_pages
+from paragate.services.review import candidates
+from paragate.services.review.candidates import CandidateQuery, CandidateReview, NewCandidate
 from paragate.settings import Settings
 from paragate.store.tables import Delivery, MachineCandidate, StoredSet, Submission, Worker
 from tests.support.office import Office

@@ -3,7 +3,7 @@ import re
 import pytest
 from aiohttp.test_utils import TestClient
 
-from paragate.services.backend import open_backend
+from paragate.services.core.backend import open_backend
 from paragate.settings import Settings
 from tests.support.office import Office
 from tests.support.site import KEY, serving

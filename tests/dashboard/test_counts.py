@@ -4,12 +4,12 @@ from collections import Counter
 from decimal import Decimal
 from random import Random
 
-from paragate.services.bulk_review import BulkReview, review_many
 from paragate.services.insight.overview import OverviewQuery, overview_of
 from paragate.services.insight.prompt_views import PromptQuery, list_prompts
 from paragate.services.insight.submission_views import submission_detail
-from paragate.services.labelling import Labelling, label_texts, undo_labelling
 from paragate.services.privacy import erase_worker, export_worker
+from paragate.services.review.bulk_review import BulkReview, review_many
+from paragate.services.review.labelling import Labelling, label_texts, undo_labelling
 from paragate.store.tables import Counted, ProjectPrompt, StoredSet, Submission, Tally, Worker
 from tests.support.office import dropping, honest, unclear
 from tests.support.site import settle

@@ -5,7 +5,7 @@ import pytest
 from paragate.cli.demo_activity import play
 from paragate.cli.demo_project import OPTIONS
 from paragate.cli.demo_script import PROMPTS
-from paragate.services.projects import create_project
+from paragate.services.projects.projects import create_project
 from paragate.store.tables import Submission
 from tests.support.site import settle
 

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import urllib.request
 
-from paragate.services.options import options_of
+from paragate.services.projects.options import options_of
 from paragate.settings import Settings
 from paragate.store.tables import Project
 from tests.support.fake_prolific import FakeProlific

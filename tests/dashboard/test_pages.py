@@ -5,11 +5,11 @@ import pytest
 from aiohttp.test_utils import TestClient
 
 from paragate.errors import ConflictError
-from paragate.services import keys
-from paragate.services.appeals import file_appeal
-from paragate.services.backend import open_backend
-from paragate.services.links import refusal_status_path
-from paragate.services.options import options_of
+from paragate.services.core.backend import open_backend
+from paragate.services.core.links import refusal_status_path
+from paragate.services.projects import keys
+from paragate.services.projects.options import options_of
+from paragate.services.review.appeals import file_appeal
 from paragate.settings import Settings
 from paragate.store.tables import Alert, Delivery, Project, ProjectPrompt, Worker
 from tests.support.office import Office, honest

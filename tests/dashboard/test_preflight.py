@@ -4,7 +4,7 @@ import aiohttp
 import pytest
 from yarl import URL
 
-from paragate.services.backend import open_backend
+from paragate.services.core.backend import open_backend
 from paragate.services.insight.preflight import PING, preflight, try_address
 from paragate.settings import Settings
 from tests.support.fake_prolific import TOKEN, FakeProlific

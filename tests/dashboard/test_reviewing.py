@@ -3,8 +3,8 @@ from math import comb
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from paragate.services.appeals import file_appeal
 from paragate.services.insight.estimates import kappa, share_interval
+from paragate.services.review.appeals import file_appeal
 from paragate.store.tables import SetReview, StoredSet, Submission, TextLabel
 from paragate.web.dashboard.formats import LABEL_MEANINGS
 from tests.support.office import dropping, honest, unclear

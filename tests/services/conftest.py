@@ -1,7 +1,7 @@
 import aiohttp
 import pytest
 
-from paragate.services.backend import open_backend
+from paragate.services.core.backend import open_backend
 from paragate.settings import Settings
 from tests.support.office import Office
 

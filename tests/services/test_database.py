@@ -8,9 +8,9 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text, update
 
 from paragate.errors import ConflictError, InvalidInputError, NotFoundError, UnauthorizedError
-from paragate.services.appeals import read_case
-from paragate.services.backend import open_backend
-from paragate.services.sessions import read_session, ticket_for
+from paragate.services.core.backend import open_backend
+from paragate.services.intake.sessions import read_session, ticket_for
+from paragate.services.review.appeals import read_case
 from paragate.settings import Settings
 from paragate.store.database import Database
 from paragate.store.tables import Project, Secret, Submission

@@ -15,10 +15,10 @@ from sqlalchemy import event
 
 from paragate.errors import ParagateError
 from paragate.platforms.attempt import Attempt
-from paragate.services import outbox
-from paragate.services.appeals import Resolution, file_appeal, resolve_appeal
-from paragate.services.backend import open_backend
-from paragate.services.review import undo_review
+from paragate.services.core.backend import open_backend
+from paragate.services.payments import outbox
+from paragate.services.review.appeals import Resolution, file_appeal, resolve_appeal
+from paragate.services.review.rulings import undo_review
 from paragate.settings import Settings
 from paragate.store.tables import Appeal, Delivery, Submission
 from tests.support.office import Office, dropping

@@ -3,9 +3,9 @@ import asyncio
 import pytest
 
 from paragate.errors import ConflictError
-from paragate.services.appeals import read_case
-from paragate.services.gate import NamedSubmission, verify_and_gate
-from paragate.services.links import submission_status_path
+from paragate.services.core.links import submission_status_path
+from paragate.services.payments.gate import NamedSubmission, verify_and_gate
+from paragate.services.review.appeals import read_case
 from paragate.store.tables import Submission
 from tests.support.office import PROMPTS, dropping, honest
 

@@ -5,9 +5,9 @@ from sqlalchemy import select
 
 from paragate.errors import ConflictError, NotFoundError, WorkerBlockedError
 from paragate.platforms.attempt import Attempt
-from paragate.services.appeals import file_appeal
-from paragate.services.outbox import record_attempt
+from paragate.services.payments.outbox import record_attempt
 from paragate.services.privacy import erase_worker, export_worker
+from paragate.services.review.appeals import file_appeal
 from paragate.store.tables import Delivery
 from tests.support.office import dropping, honest
 

@@ -5,8 +5,8 @@ import pytest
 from paragate.errors import ConflictError
 from paragate.jobs.deliver import send_next_to_prolific
 from paragate.platforms.prolific import Prolific
-from paragate.services.admit import Claim
-from paragate.services.reconcile import confirms_claim, lease_study, reconcile
+from paragate.services.intake.admit import Claim
+from paragate.services.payments.reconcile import confirms_claim, lease_study, reconcile
 from paragate.settings import Settings
 from paragate.store.tables import Alert, Delivery
 from tests.support.fake_prolific import TOKEN, FakeProlific

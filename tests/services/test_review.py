@@ -1,8 +1,8 @@
 import pytest
 
 from paragate.errors import ConflictError, NotFoundError, WorkerBlockedError
-from paragate.services.appeals import Resolution, file_appeal, read_case, resolve_appeal
-from paragate.services.review import ask_for_return, undo_review
+from paragate.services.review.appeals import Resolution, file_appeal, read_case, resolve_appeal
+from paragate.services.review.rulings import ask_for_return, undo_review
 from paragate.store.tables import AuditEntry, Delivery
 from tests.support.office import dropping, honest
 

@@ -1,13 +1,13 @@
 import pytest
 
 from paragate.errors import ConflictError, ForbiddenError, UnauthorizedError, WorkerBlockedError
-from paragate.services import assess
-from paragate.services.alerts import dismiss_alert
-from paragate.services.fields import NewPrompt
-from paragate.services.projects import reset_breaker
-from paragate.services.prompts import add_prompts
-from paragate.services.settle import settle_due
-from paragate.services.standing import rerate_fading
+from paragate.services.assessment import assess
+from paragate.services.core.alerts import dismiss_alert
+from paragate.services.core.fields import NewPrompt
+from paragate.services.payments.settle import settle_due
+from paragate.services.projects.projects import reset_breaker
+from paragate.services.projects.prompts import add_prompts
+from paragate.services.reputation.standing import rerate_fading
 from paragate.store.tables import Alert, Delivery, ProjectPrompt, StoredSet
 from tests.support.office import PROMPTS, assessment_of, dropping, honest, unclear
 

@@ -4,7 +4,7 @@ import pytest
 
 from paragate.errors import ConflictError
 from paragate.jobs.deliver import WebhookCourier
-from paragate.services.outbox import lease_deliveries, redeliver
+from paragate.services.payments.outbox import lease_deliveries, redeliver
 from paragate.store.tables import Delivery
 from tests.support.office import dropping, honest
 from tests.support.receiver import Receiver

@@ -11,19 +11,22 @@ from itertools import count
 from sqlalchemy import select
 
 from paragate.checks.results import LABELS, SetAssessment, TextAssessment
-from paragate.services import admit, assess, gate, projects
-from paragate.services.deadlines import watch_deadlines
-from paragate.services.dealing import release_abandoned
-from paragate.services.decisions import carry_out_due_proposals
-from paragate.services.fields import NewPrompt
+from paragate.services.assessment import assess
+from paragate.services.core.fields import NewPrompt
+from paragate.services.core.links import submission_status_path
+from paragate.services.core.lookup import verified_submission, worker_named
 from paragate.services.insight.worker_views import worker_detail
-from paragate.services.links import submission_status_path
-from paragate.services.lookup import verified_submission, worker_named
-from paragate.services.options import ProjectOptions
-from paragate.services.review import Marking, Ruling, mark_worker, review_submission
-from paragate.services.sessions import ticket_for
-from paragate.services.settle import settle_due
-from paragate.services.submit import FinishedWork, submit
+from paragate.services.intake import admit
+from paragate.services.intake.dealing import release_abandoned
+from paragate.services.intake.sessions import ticket_for
+from paragate.services.intake.submit import FinishedWork, submit
+from paragate.services.payments import gate
+from paragate.services.payments.deadlines import watch_deadlines
+from paragate.services.payments.decisions import carry_out_due_proposals
+from paragate.services.payments.settle import settle_due
+from paragate.services.projects import projects
+from paragate.services.projects.options import ProjectOptions
+from paragate.services.review.rulings import Marking, Ruling, mark_worker, review_submission
 from paragate.store.tables import Alert, Delivery
 from paragate_workers.patterns import find_patterns
 

@@ -5,9 +5,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import aiohttp
 from aiohttp.test_utils import TestServer
 
-from paragate.services.backend import open_backend
-from paragate.services.insight.counting import recount_changed
+from paragate.services.core.backend import open_backend
 from paragate.services.live.advice import Advisor
+from paragate.services.projects.counting import recount_changed
 from paragate.web.app import create_app
 from paragate.web.state import State
 from tests.support.loopback import LoopbackServer

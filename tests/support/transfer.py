@@ -8,7 +8,7 @@ from sqlalchemy import select
 from paragate.corpus.options import ReadOptions
 from paragate.corpus.results import read_results
 from paragate.services.export.exporting import ExportQuery, export_pages
-from paragate.services.importing import import_results
+from paragate.services.intake.importing import import_results
 from paragate.store.columns import Base
 
 TURKLE = (

@@ -1,5 +1,5 @@
 from paragate.services.export import exporting
-from paragate.services.labelling import Labelling, label_texts
+from paragate.services.review.labelling import Labelling, label_texts
 from paragate.store.tables import StoredSet
 from tests.support.office import PROMPTS, dropping
 from tests.support.transfer import exported, import_rows

@@ -14,10 +14,10 @@ from paragate.checks.deep.reader import Reader
 from paragate.cli.database_option import run_on_database
 from paragate.cli.main import main
 from paragate.errors import ConflictError, InvalidInputError
-from paragate.services import model_versions
-from paragate.services.backend import open_backend
-from paragate.services.labelling import Labelling, label_texts
-from paragate.services.reviewed_sets import read_reviews
+from paragate.services.assessment import model_versions
+from paragate.services.core.backend import open_backend
+from paragate.services.review.labelling import Labelling, label_texts
+from paragate.services.review.reviewed_sets import read_reviews
 from paragate.settings import Settings
 from paragate.store.tables import StoredSet, Submission
 from paragate.training.feedback import experiment, from_database

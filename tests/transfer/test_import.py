@@ -5,7 +5,8 @@ import pytest
 from sqlalchemy import delete
 
 from paragate.errors import InvalidInputError
-from paragate.services import assess, importing
+from paragate.services.assessment import assess
+from paragate.services.intake import importing
 from paragate.services.privacy import erase_worker
 from paragate.store.tables import AuditEntry, Delivery, ProjectPrompt, StoredSet, Submission
 from tests.support.office import PROMPTS, assessment_of, dropping, honest

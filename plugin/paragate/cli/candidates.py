@@ -18,7 +18,7 @@ from paragate_workers.wording import counted
 if TYPE_CHECKING:
     from paragate.corpus.candidates.generating import Candidate, Reason
     from paragate.corpus.candidates.route import Route
-    from paragate.services.backend import Backend
+    from paragate.services.core.backend import Backend
 
 # T5 translates well, but only out of English. Flan-T5 translates well only into it.
 _T5, _FLAN = "google-t5/t5-base", "google/flan-t5-base"
@@ -167,8 +167,8 @@ def _summary(kept: int, sentences: int, dropped: "Counter[Reason]") -> str:
 
 async def _project(name: str, language: str | None, backend: "Backend") -> tuple[str, str]:
     """Its id and its language."""
-    from paragate.services.lookup import project_named
-    from paragate.services.options import options_of
+    from paragate.services.core.lookup import project_named
+    from paragate.services.projects.options import options_of
 
     project_id = await project_id_for(backend, name)
     async with backend.read() as tx:
@@ -179,7 +179,7 @@ async def _project(name: str, language: str | None, backend: "Backend") -> tuple
 
 
 async def _send(project_id: str, made: Sequence["Candidate"], backend: "Backend") -> int:
-    from paragate.services.candidates import AT_ONCE, NewCandidate, add_candidates
+    from paragate.services.review.candidates import AT_ONCE, NewCandidate, add_candidates
 
     added = 0
     for start in range(0, len(made), AT_ONCE):

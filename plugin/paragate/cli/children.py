@@ -15,7 +15,7 @@ from typing import Any
 import click
 
 from paragate.errors import ParagateError
-from paragate.services.model_client import ModelAddress
+from paragate.services.assessment.model_client import ModelAddress
 from paragate.settings import Settings
 
 Main = Callable[[Settings, socket.socket, ModelAddress, Callable[[], None]], None]

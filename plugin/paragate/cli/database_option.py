@@ -8,7 +8,7 @@ import click
 from paragate.errors import NotFoundError
 
 if TYPE_CHECKING:
-    from paragate.services.backend import Backend
+    from paragate.services.core.backend import Backend
 
 Result = TypeVar("Result")
 
@@ -25,7 +25,7 @@ project_option = click.option(
 def run_on_database(url: str | None, work: Callable[["Backend"], Awaitable[Result]]) -> Result:
     import asyncio
 
-    from paragate.services.backend import open_backend
+    from paragate.services.core.backend import open_backend
     from paragate.settings import Settings
     from paragate.store.existing import require_existing
 

@@ -13,20 +13,20 @@ from paragate.cli import demo_script
 from paragate.cli.demo_script import Turn, Work
 from paragate.errors import ConflictError, NotFoundError
 from paragate.platforms.attempt import Attempt
-from paragate.services.admit import Claim, admit_claim
-from paragate.services.appeals import file_appeal
-from paragate.services.backend import Backend
-from paragate.services.deadlines import watch_deadlines
-from paragate.services.events import DECIDED
-from paragate.services.fields import NewPrompt
-from paragate.services.identity import expect_work
+from paragate.services.core.backend import Backend
+from paragate.services.core.fields import NewPrompt
+from paragate.services.core.links import submission_status_path
 from paragate.services.insight.paid_sample import draw_sample
 from paragate.services.insight.submission_views import submission_detail, submission_with_id
-from paragate.services.labelling import LabelledText, Labelling, label_texts
-from paragate.services.links import submission_status_path
-from paragate.services.outbox import record_attempt
-from paragate.services.sessions import ticket_for
-from paragate.services.submit import FinishedSet, FinishedWork, Typing, submit
+from paragate.services.intake.admit import Claim, admit_claim
+from paragate.services.intake.identity import expect_work
+from paragate.services.intake.sessions import ticket_for
+from paragate.services.intake.submit import FinishedSet, FinishedWork, Typing, submit
+from paragate.services.payments.deadlines import watch_deadlines
+from paragate.services.payments.events import DECIDED
+from paragate.services.payments.outbox import record_attempt
+from paragate.services.review.appeals import file_appeal
+from paragate.services.review.labelling import LabelledText, Labelling, label_texts
 from paragate.store.tables import Delivery, Project, Submission
 
 _UNASSESSED = Submission.assess_at.is_not(None)

@@ -10,10 +10,10 @@ from aiohttp import web
 
 from paragate.cli.demo_activity import play
 from paragate.cli.demo_script import PROMPTS
-from paragate.services.backend import Backend
-from paragate.services.keys import requester_with_key
-from paragate.services.options import ProjectOptions
-from paragate.services.projects import create_project
+from paragate.services.core.backend import Backend
+from paragate.services.projects.keys import requester_with_key
+from paragate.services.projects.options import ProjectOptions
+from paragate.services.projects.projects import create_project
 from paragate.web.dashboard.access import sign_in_path
 
 OPTIONS = ProjectOptions(

@@ -8,7 +8,7 @@ from random import Random
 
 from pydantic import BaseModel
 
-from paragate.services.fields import NewPrompt
+from paragate.services.core.fields import NewPrompt
 
 Work = dict[str, list[str]]  # paraphrases by prompt
 

@@ -18,7 +18,7 @@ from paragate.cli.database_option import (
 )
 
 if TYPE_CHECKING:
-    from paragate.services.backend import Backend
+    from paragate.services.core.backend import Backend
     from paragate.services.export.rating_filter import LeftOut
     from paragate.store.exported import ExportRow
 

@@ -15,8 +15,8 @@ from paragate.cli.file_options import file_options
 from paragate.corpus.options import ReadOptions
 
 if TYPE_CHECKING:
-    from paragate.services.backend import Backend
-    from paragate.services.importing import ImportReport
+    from paragate.services.core.backend import Backend
+    from paragate.services.intake.importing import ImportReport
 
 
 @click.command("import")
@@ -38,7 +38,7 @@ def import_(
     """
     from paragate.corpus.decoding import read_bytes
     from paragate.corpus.results import first_pair, read_results
-    from paragate.services.importing import import_results
+    from paragate.services.intake.importing import import_results
 
     rows = read_results(read_bytes(file), str(file), options, already_paid=already_paid)
 

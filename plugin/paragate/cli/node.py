@@ -14,8 +14,8 @@ from paragate.cli.children import Child, run_loop, run_models, run_web, stop_on_
 from paragate.errors import UnavailableError
 from paragate.jobs.runner import run_jobs
 from paragate.logs import log
-from paragate.services.backend import Backend, open_backend
-from paragate.services.model_client import ModelAddress, ModelClient
+from paragate.services.assessment.model_client import ModelAddress, ModelClient
+from paragate.services.core.backend import Backend, open_backend
 from paragate.settings import Settings
 
 Hook = Callable[[Backend], Awaitable[None]]

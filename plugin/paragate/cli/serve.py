@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from paragate.services.backend import Backend
+    from paragate.services.core.backend import Backend
 
 host_option = click.option("--host", help="Address to listen on.  [default: 127.0.0.1]")
 port_option = click.option("--port", type=int, help="0 picks a free one.  [default: 8080]")
@@ -36,7 +36,7 @@ def serve(**options: Any) -> None:
 
 
 async def _show_first_key(backend: "Backend") -> None:
-    from paragate.services.keys import make_first_key
+    from paragate.services.projects.keys import make_first_key
 
     if key := await make_first_key(backend):
         click.echo(f"Admin key: {key}\nKeep it: it is stored hashed and shown only this once.")

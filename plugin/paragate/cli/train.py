@@ -9,7 +9,7 @@ from paragate.cli.evaluate_analysis import analysis
 from paragate.cli.train_shipped import shipped
 
 if TYPE_CHECKING:
-    from paragate.services.backend import Backend
+    from paragate.services.core.backend import Backend
 
 _ACTOR = "command line"
 _FROM_NOW = "The server assesses new work with it from now on. Earlier work is left as it is."
@@ -45,7 +45,7 @@ async def _train(backend: "Backend") -> None:
     from rich.console import Console
 
     from paragate.cli.progress import progress_bar
-    from paragate.services.reviewed_sets import read_reviews
+    from paragate.services.review.reviewed_sets import read_reviews
     from paragate.training.feedback.from_database import train_on_reviews
     from paragate.training.feedback.tables import comparison_table
 
@@ -62,7 +62,7 @@ async def _train(backend: "Backend") -> None:
 
 async def _use(backend: "Backend", number: int) -> None:
     from paragate.checks.deep.model import Model
-    from paragate.services.model_versions import use_version
+    from paragate.services.assessment.model_versions import use_version
 
     await use_version(backend, number, base=Model.load().version, actor=_ACTOR)
     click.echo(f"Version {number} is in use. {_FROM_NOW}")
@@ -72,7 +72,7 @@ async def _list(backend: "Backend") -> None:
     from rich.console import Console
 
     from paragate.checks.deep.model import Model
-    from paragate.services.model_versions import all_versions
+    from paragate.services.assessment.model_versions import all_versions
     from paragate.training.feedback.tables import versions_table
 
     Console().print(versions_table(await all_versions(backend), Model.load().version))

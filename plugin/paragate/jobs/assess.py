@@ -3,9 +3,9 @@
 import asyncio
 
 from paragate.errors import UnavailableError
-from paragate.services import assess
-from paragate.services.backend import Backend
-from paragate.services.model_client import ModelClient
+from paragate.services.assessment import assess
+from paragate.services.assessment.model_client import ModelClient
+from paragate.services.core.backend import Backend
 
 
 async def assess_next(backend: Backend, models: ModelClient) -> bool:

@@ -8,10 +8,10 @@ from paragate.logs import log_failure
 from paragate.platforms.attempt import Attempt
 from paragate.platforms.prolific import Prolific
 from paragate.platforms.webhook import send_webhook
-from paragate.services.backend import Backend
-from paragate.services.events import RETURN_REQUESTED
-from paragate.services.options import options_of
-from paragate.services.outbox import Parcel, lease_deliveries, record_attempt
+from paragate.services.core.backend import Backend
+from paragate.services.payments.events import RETURN_REQUESTED
+from paragate.services.payments.outbox import Parcel, lease_deliveries, record_attempt
+from paragate.services.projects.options import options_of
 
 _WEBHOOKS_AT_ONCE = 16
 

@@ -15,14 +15,14 @@ from paragate.checks.languages import DEFAULT, LANGUAGES
 from paragate.checks.languages.language import Learns
 from paragate.jobs.rating import with_ratings
 from paragate.logs import log_failure
-from paragate.services.model_client import (
+from paragate.services.assessment.model_client import (
     AssessAnswer,
     AssessCall,
     HintsAnswer,
     HintsCall,
     ReadyAnswer,
 )
-from paragate.services.per_language import PerLanguage
+from paragate.services.assessment.per_language import PerLanguage
 from paragate.settings import Settings
 
 Result = TypeVar("Result")

@@ -11,15 +11,15 @@ from paragate.jobs.assess import assess_next
 from paragate.jobs.deliver import WebhookCourier, send_next_to_prolific
 from paragate.logs import log_failure
 from paragate.platforms.prolific import Prolific
-from paragate.services.backend import Backend
-from paragate.services.deadlines import watch_deadlines
-from paragate.services.dealing import release_abandoned
-from paragate.services.decisions import carry_out_due_proposals
-from paragate.services.insight.counting import recount_changed
-from paragate.services.model_client import ModelClient
-from paragate.services.reconcile import lease_study, reconcile
-from paragate.services.settle import settle_due
-from paragate.services.standing import rerate_fading
+from paragate.services.assessment.model_client import ModelClient
+from paragate.services.core.backend import Backend
+from paragate.services.intake.dealing import release_abandoned
+from paragate.services.payments.deadlines import watch_deadlines
+from paragate.services.payments.decisions import carry_out_due_proposals
+from paragate.services.payments.reconcile import lease_study, reconcile
+from paragate.services.payments.settle import settle_due
+from paragate.services.projects.counting import recount_changed
+from paragate.services.reputation.standing import rerate_fading
 
 Step = Callable[[], Awaitable[bool]]  # true when it found work
 

@@ -6,14 +6,14 @@ from typing import Any
 from sqlalchemy import ColumnElement, delete, inspect, or_, select
 
 from paragate.errors import ConflictError, NotFoundError
-from paragate.services.audit import audit
-from paragate.services.backend import Backend, Transaction
-from paragate.services.dealing import count_deals
-from paragate.services.events import DECIDED, FINAL
-from paragate.services.insight.counting import uncount
-from paragate.services.lookup import find_worker
-from paragate.services.standing import current_reputation, mark_of
-from paragate.services.tombstones import leave_tombstones
+from paragate.services.core.audit import audit
+from paragate.services.core.backend import Backend, Transaction
+from paragate.services.core.lookup import find_worker
+from paragate.services.intake.dealing import count_deals
+from paragate.services.payments.events import DECIDED, FINAL
+from paragate.services.payments.tombstones import leave_tombstones
+from paragate.services.projects.counting import uncount
+from paragate.services.reputation.standing import current_reputation, mark_of
 from paragate.store import tables
 from paragate.store.columns import Base
 from paragate.store.tables import Delivery, ProjectPrompt, StoredSet, Submission, Tombstone, Worker

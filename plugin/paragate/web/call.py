@@ -10,8 +10,8 @@ from aiohttp import web
 
 from paragate import limits
 from paragate.errors import MalformedInputError, TooLargeError, UnauthorizedError, UnavailableError
-from paragate.services.backend import Backend
-from paragate.services.keys import Requester
+from paragate.services.core.backend import Backend
+from paragate.services.projects.keys import Requester
 from paragate.web.state import STATE, State
 
 

@@ -8,7 +8,7 @@ from aiohttp import web
 from pydantic import BaseModel, TypeAdapter, create_model
 
 from paragate import limits
-from paragate.services.keys import Role, requester_with_key
+from paragate.services.projects.keys import Role, requester_with_key
 from paragate.web.call import Call
 
 Access = Literal["public", "session"] | Role

@@ -9,9 +9,9 @@ from collections.abc import Callable
 import aiohttp
 from aiohttp import web
 
-from paragate.services.backend import open_backend
+from paragate.services.assessment.model_client import ModelAddress, ModelClient
+from paragate.services.core.backend import open_backend
 from paragate.services.live.advice import Advisor
-from paragate.services.model_client import ModelAddress, ModelClient
 from paragate.settings import Settings
 from paragate.web.app import create_app
 from paragate.web.draining import RequestsUnderWay

@@ -8,10 +8,10 @@ from aiohttp import web
 
 from paragate import limits
 from paragate.platforms.prolific import Prolific
-from paragate.services.backend import Backend
+from paragate.services.assessment.model_client import ModelClient
+from paragate.services.core.backend import Backend
 from paragate.services.live.advice import Advisor
 from paragate.services.live.throttle import Throttle
-from paragate.services.model_client import ModelClient
 
 
 @dataclass(frozen=True, kw_only=True)

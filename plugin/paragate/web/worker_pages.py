@@ -4,8 +4,8 @@ from pathlib import Path
 
 from aiohttp import web
 
-from paragate.services.appeals import file_appeal, read_case
-from paragate.services.fields import Statement, WorkerInput
+from paragate.services.core.fields import Statement, WorkerInput
+from paragate.services.review.appeals import file_appeal, read_case
 from paragate.web.call import Call
 from paragate.web.pages import redirect, render
 from paragate.web.routing import Routes

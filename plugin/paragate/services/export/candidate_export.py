@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator, Sequence
 
 from sqlalchemy import exists, tuple_
 
-from paragate.services.backend import Backend, Transaction
-from paragate.services.candidates import AT_ONCE, in_state
+from paragate.services.core.backend import Backend, Transaction
+from paragate.services.review.candidates import AT_ONCE, in_state
 from paragate.store.exported import ExportRow
 from paragate.store.tables import MachineCandidate, ProjectPrompt
 

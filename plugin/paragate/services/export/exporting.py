@@ -11,11 +11,11 @@ from sqlalchemy import func, select, tuple_
 
 from paragate.checks.languages import LANGUAGES, Language
 from paragate.checks.overlap import Split
-from paragate.services.backend import Backend, Transaction
+from paragate.services.core.backend import Backend, Transaction
+from paragate.services.core.lookup import project_named
 from paragate.services.export.candidate_export import candidates_on_prompts, other_candidates
 from paragate.services.export.rating_filter import LeftOut, RatingFilter
-from paragate.services.lookup import project_named
-from paragate.services.options import options_of
+from paragate.services.projects.options import options_of
 from paragate.store.evidence import LATEST_REVIEW
 from paragate.store.exported import ExportRow
 from paragate.store.labels import Opinions, TextPlace, opinions_on, standing_labels

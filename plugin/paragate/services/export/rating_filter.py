@@ -14,7 +14,7 @@ from paragate.checks.languages import DEFAULT, Language
 from paragate.checks.overlap import Split, overlap_of
 from paragate.checks.ratings import DIMENSIONS, HIGHEST, LOWEST, TASK_TYPES, TaskType
 from paragate.errors import InvalidInputError
-from paragate.services.fields import RequesterInput
+from paragate.services.core.fields import RequesterInput
 from paragate.store.exported import ExportRow
 from paragate_workers.wording import listed
 

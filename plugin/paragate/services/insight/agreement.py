@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from paragate.checks.results import LABELS
-from paragate.services.backend import Transaction
-from paragate.services.insight.contribution import MODEL
-from paragate.services.insight.counting import tallies
+from paragate.services.core.backend import Transaction
 from paragate.services.insight.estimates import kappa
+from paragate.services.projects.contribution import MODEL
+from paragate.services.projects.counting import tallies
 
 QUESTIONS = ("incorrect", *LABELS)
 

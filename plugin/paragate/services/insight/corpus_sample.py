@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from paragate.checks.ratings import RatedPair, Ratings
-from paragate.services.backend import Backend
+from paragate.services.core.backend import Backend
 from paragate.store.evidence import LATEST_REVIEW
 from paragate.store.labels import opinions_on, standing_labels
 from paragate.store.tables import ProjectPrompt, StoredSet, Submission

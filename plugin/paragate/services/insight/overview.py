@@ -8,13 +8,13 @@ from typing import get_args
 
 from sqlalchemy import func, select
 
-from paragate.services.backend import Transaction
-from paragate.services.deadlines import deadline_of, warning_lead
-from paragate.services.fields import RequesterInput
-from paragate.services.insight.contribution import EPOCH, PERIODS, PaymentState, Scale
-from paragate.services.insight.counting import tallies
+from paragate.services.core.backend import Transaction
+from paragate.services.core.fields import RequesterInput
 from paragate.services.insight.review_queue import OPEN_HOLDS
-from paragate.services.options import ProjectOptions, options_of
+from paragate.services.payments.deadlines import deadline_of, warning_lead
+from paragate.services.projects.contribution import EPOCH, PERIODS, PaymentState, Scale
+from paragate.services.projects.counting import tallies
+from paragate.services.projects.options import ProjectOptions, options_of
 from paragate.store.paging import count_up_to
 from paragate.store.tables import Delivery, Project, ProjectPrompt, Submission, Tally
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import func, select
 
-from paragate.services.backend import Transaction
-from paragate.services.insight.counting import tallies
+from paragate.services.core.backend import Transaction
 from paragate.services.insight.estimates import share_interval
-from paragate.services.options import options_of
+from paragate.services.projects.counting import tallies
+from paragate.services.projects.options import options_of
 from paragate.store.labels import Labels, is_cheated, opinions_on
 from paragate.store.tables import Project, StoredSet, Submission
 

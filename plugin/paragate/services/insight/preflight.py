@@ -14,8 +14,8 @@ from paragate.checks.languages import LANGUAGES, other_languages
 from paragate.platforms.attempt import TIMEOUT
 from paragate.platforms.prolific import Prolific, ProlificError
 from paragate.platforms.webhook import send_webhook
-from paragate.services.backend import Backend
-from paragate.services.options import ProjectOptions, options_of
+from paragate.services.core.backend import Backend
+from paragate.services.projects.options import ProjectOptions, options_of
 from paragate.store.tables import Project, ProjectPrompt
 
 PING = "project.ping"

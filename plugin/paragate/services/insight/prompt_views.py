@@ -7,8 +7,8 @@ from pydantic import Field
 from sqlalchemy import select
 
 from paragate.errors import NotFoundError
-from paragate.services.backend import Transaction
-from paragate.services.fields import Id
+from paragate.services.core.backend import Transaction
+from paragate.services.core.fields import Id
 from paragate.store.paging import Page, SortedQuery, sorted_by
 from paragate.store.tables import ProjectPrompt, StoredSet
 

@@ -6,8 +6,8 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel
 from sqlalchemy import Select, select
 
-from paragate.services.backend import Transaction
-from paragate.services.fields import Id, RowId
+from paragate.services.core.backend import Transaction
+from paragate.services.core.fields import Id, RowId
 from paragate.store.paging import Page, PageQuery, count_up_to, newest_first
 from paragate.store.tables import Alert, Appeal, AuditEntry, Delivery, Submission, Worker
 

@@ -8,8 +8,8 @@ from pydantic import Field
 from sqlalchemy import Select, exists, func, select
 
 from paragate.platforms.prolific import CLOSED_UNPAID
-from paragate.services.backend import Transaction
-from paragate.services.fields import Id
+from paragate.services.core.backend import Transaction
+from paragate.services.core.fields import Id
 from paragate.services.insight.paid_sample import draw_sample
 from paragate.services.insight.submission_views import WITH_PROPOSAL, SubmissionSummary, summarise
 from paragate.store.labels import STANDS

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pydantic import Field
 from sqlalchemy import ColumnElement, select, tuple_
 
-from paragate.services.backend import Transaction
+from paragate.services.core.backend import Transaction
 from paragate.services.insight.submission_views import (
     WITH_PROPOSAL,
     SetView,

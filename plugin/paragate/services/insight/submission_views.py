@@ -9,11 +9,11 @@ from sqlalchemy import ColumnElement, select
 
 from paragate.checks.results import TextAssessment
 from paragate.errors import NotFoundError
-from paragate.services.backend import Transaction
-from paragate.services.fields import Id
-from paragate.services.gate import gate_of
-from paragate.services.insight.contribution import PaymentState, payment_state
-from paragate.services.links import submission_status_path
+from paragate.services.core.backend import Transaction
+from paragate.services.core.fields import Id
+from paragate.services.core.links import submission_status_path
+from paragate.services.payments.gate import gate_of
+from paragate.services.projects.contribution import PaymentState, payment_state
 from paragate.store.evidence import LATEST_REVIEW
 from paragate.store.labels import (
     Labels,

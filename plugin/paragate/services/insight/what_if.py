@@ -6,9 +6,9 @@ from typing import get_args
 from pydantic import Field
 from sqlalchemy import select
 
-from paragate.services.backend import Transaction
+from paragate.services.core.backend import Transaction
 from paragate.services.insight.submission_views import WITH_PROPOSAL, SubmissionSummary, summarise
-from paragate.services.standing import current_reputation, mark_of
+from paragate.services.reputation.standing import current_reputation, mark_of
 from paragate.store.evidence import evidence_of_submission
 from paragate.store.paging import PageQuery, newest_first
 from paragate.store.tables import Project, Submission, Worker

@@ -8,9 +8,9 @@ from typing import Any, Literal
 from pydantic import Field
 from sqlalchemy import exists, func, select
 
-from paragate.services.backend import Transaction
-from paragate.services.fields import Id
-from paragate.services.standing import current_reputation, mark_of
+from paragate.services.core.backend import Transaction
+from paragate.services.core.fields import Id
+from paragate.services.reputation.standing import current_reputation, mark_of
 from paragate.store.evidence import evidence_of_worker
 from paragate.store.paging import Page, SortedQuery, sorted_by, unindexed
 from paragate.store.tables import StoredSet, Submission, Worker

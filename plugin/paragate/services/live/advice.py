@@ -12,13 +12,13 @@ from paragate.checks.languages import DEFAULT
 from paragate.checks.merging import merged
 from paragate.checks.results import Hint
 from paragate.errors import UnavailableError
-from paragate.services.backend import Backend
-from paragate.services.fields import Id, Texts, WorkerInput
+from paragate.services.assessment.model_client import ModelClient
+from paragate.services.assessment.per_language import PerLanguage
+from paragate.services.core.backend import Backend
+from paragate.services.core.fields import Id, Texts, WorkerInput
+from paragate.services.intake.sessions import Ticket, prompt_of_session, ticket_for
 from paragate.services.live.metrics import HINT_SECONDS, HINTS_SHED
 from paragate.services.live.throttle import Throttle
-from paragate.services.model_client import ModelClient
-from paragate.services.per_language import PerLanguage
-from paragate.services.sessions import Ticket, prompt_of_session, ticket_for
 from paragate_workers.work import Prompt
 
 Hints = list[list[Hint]]

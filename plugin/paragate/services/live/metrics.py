@@ -11,7 +11,7 @@ from prometheus_client.registry import Collector
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import InstrumentedAttribute
 
-from paragate.services.backend import Backend, Transaction
+from paragate.services.core.backend import Backend, Transaction
 from paragate.store.tables import Delivery, Project, Submission
 
 HINT_SECONDS = Histogram(

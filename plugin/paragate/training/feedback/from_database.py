@@ -10,9 +10,9 @@ from paragate.checks.deep.model import Model
 from paragate.checks.deep.observing import pairs_to_read
 from paragate.checks.deep.reader import Reader
 from paragate.errors import InvalidInputError
-from paragate.services import model_versions
-from paragate.services.backend import Backend
-from paragate.services.reviewed_sets import ReviewedSet, Reviews, context_of
+from paragate.services.assessment import model_versions
+from paragate.services.core.backend import Backend
+from paragate.services.review.reviewed_sets import ReviewedSet, Reviews, context_of
 from paragate.store.labels import model_labels
 from paragate.training.feedback.learning import Learnt, learn, require_enough
 from paragate.training.feedback.reviewed import Reviewed

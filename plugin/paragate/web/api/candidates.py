@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from paragate.services import candidates
-from paragate.services.candidates import (
+from paragate.services.core.fields import Id, RequesterInput
+from paragate.services.core.lookup import project_named
+from paragate.services.review import candidates
+from paragate.services.review.candidates import (
     CandidateQuery,
     CandidateReview,
     CandidateView,
     NewCandidate,
 )
-from paragate.services.fields import Id, RequesterInput
-from paragate.services.lookup import project_named
 from paragate.store.paging import Page
 from paragate.web.call import Call
 from paragate.web.routing import Routes

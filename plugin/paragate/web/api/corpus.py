@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from paragate.checks.languages import LANGUAGES
 from paragate.corpus.analysis.coverage import unjudged_prompts
 from paragate.corpus.analysis.profile import Profile, profile_of
-from paragate.services.fields import Id
+from paragate.services.core.fields import Id
+from paragate.services.core.lookup import project_named
 from paragate.services.insight.corpus_sample import corpus_sample
-from paragate.services.lookup import project_named
-from paragate.services.options import options_of
+from paragate.services.projects.options import options_of
 from paragate.web.call import Call
 from paragate.web.routing import Routes
 from paragate_workers.work import Prompt

@@ -9,8 +9,8 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from paragate import limits
 from paragate.errors import MalformedInputError, UnauthorizedError, UnavailableError
+from paragate.services.intake.sessions import Ticket
 from paragate.services.live.advice import Advisor, Draft, Hints
-from paragate.services.sessions import Ticket
 from paragate.web.call import Call
 from paragate.web.problems import problem_for
 from paragate.web.routing import Routes

@@ -12,9 +12,9 @@ from pydantic import Field
 
 from paragate import limits
 from paragate.corpus.records import spreadsheet_text
-from paragate.services import gate
-from paragate.services.fields import Id, RequesterInput
-from paragate.services.gate import Gate, NamedGate, NamedSubmission
+from paragate.services.core.fields import Id, RequesterInput
+from paragate.services.payments import gate
+from paragate.services.payments.gate import Gate, NamedGate, NamedSubmission
 from paragate.web.call import Call
 from paragate.web.routing import Routes
 

@@ -1,13 +1,13 @@
 """Calls that say how a project is doing."""
 
-from paragate.services.fields import Id
+from paragate.services.core.fields import Id
+from paragate.services.core.lookup import project_named
 from paragate.services.insight import overview, prompt_views, set_lists, what_if
 from paragate.services.insight.overview import Overview, OverviewQuery
 from paragate.services.insight.preflight import Preflight, preflight
 from paragate.services.insight.prompt_views import PromptQuery, PromptView
 from paragate.services.insight.set_lists import SetInContext, SetQuery
 from paragate.services.insight.what_if import WhatIf, WhatIfQuery
-from paragate.services.lookup import project_named
 from paragate.store.paging import Page
 from paragate.store.tables import StoredSet
 from paragate.web.call import Call

@@ -1,8 +1,8 @@
 """Calls on requester keys."""
 
-from paragate.services import keys
-from paragate.services.fields import RowId
-from paragate.services.keys import IssuedKey, KeyQuery, KeyView, NewKey
+from paragate.services.core.fields import RowId
+from paragate.services.projects import keys
+from paragate.services.projects.keys import IssuedKey, KeyQuery, KeyView, NewKey
 from paragate.store.paging import Page
 from paragate.web.call import Call
 from paragate.web.routing import Routes

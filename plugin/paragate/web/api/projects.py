@@ -8,11 +8,11 @@ from pydantic import Field, RootModel
 
 from paragate import limits
 from paragate.checks.languages import LANGUAGES
-from paragate.services import projects
-from paragate.services.fields import Id, NewPrompt, RequesterInput
-from paragate.services.lookup import project_named
-from paragate.services.options import ProjectOptions, options_of
-from paragate.services.reconcile import reconcile
+from paragate.services.core.fields import Id, NewPrompt, RequesterInput
+from paragate.services.core.lookup import project_named
+from paragate.services.payments.reconcile import reconcile
+from paragate.services.projects import projects
+from paragate.services.projects.options import ProjectOptions, options_of
 from paragate.store.tables import Project
 from paragate.web.call import Call
 from paragate.web.routing import Routes

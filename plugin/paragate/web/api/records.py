@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from paragate.services import alerts, appeals, outbox
-from paragate.services.appeals import Resolution
-from paragate.services.fields import Id, RowId
+from paragate.services.core import alerts
+from paragate.services.core.fields import Id, RowId
 from paragate.services.insight import record_views as views
+from paragate.services.payments import outbox
+from paragate.services.review import appeals
+from paragate.services.review.appeals import Resolution
 from paragate.store.paging import Page
 from paragate.web.call import Call
 from paragate.web.routing import Routes

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from paragate.services import bulk_review, labelling
-from paragate.services.bulk_review import BulkOutcome, BulkReview
-from paragate.services.fields import Id, RowId
+from paragate.services.core.fields import Id, RowId
+from paragate.services.core.lookup import project_named
 from paragate.services.insight import agreement, paid_sample, review_queue
 from paragate.services.insight.agreement import Agreement
 from paragate.services.insight.paid_sample import SlipEstimate
 from paragate.services.insight.review_queue import Queue, QueueItem, QueueQuery
 from paragate.services.insight.submission_views import SubmissionDetail
-from paragate.services.labelling import Labelling
-from paragate.services.lookup import project_named
+from paragate.services.review import bulk_review, labelling
+from paragate.services.review.bulk_review import BulkOutcome, BulkReview
+from paragate.services.review.labelling import Labelling
 from paragate.store.paging import Page
 from paragate.web.api.submissions import get_submission_by_id
 from paragate.web.call import Call

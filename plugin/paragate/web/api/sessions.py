@@ -8,13 +8,13 @@ from pydantic import Field
 from paragate import limits
 from paragate.errors import WorkerBlockedError
 from paragate.platforms.prolific import COMPLETION_URL
-from paragate.services import admit, sessions
-from paragate.services.admit import Admission, Claim, NamedWorker
-from paragate.services.fields import Id, NewPrompt, WorkerInput
-from paragate.services.links import submission_status_path
-from paragate.services.reconcile import confirms_claim
-from paragate.services.sessions import Session, Ticket
-from paragate.services.submit import FinishedWork, submit
+from paragate.services.core.fields import Id, NewPrompt, WorkerInput
+from paragate.services.core.links import submission_status_path
+from paragate.services.intake import admit, sessions
+from paragate.services.intake.admit import Admission, Claim, NamedWorker
+from paragate.services.intake.sessions import Session, Ticket
+from paragate.services.intake.submit import FinishedWork, submit
+from paragate.services.payments.reconcile import confirms_claim
 from paragate.store.tables import Deal
 from paragate.web.call import Call
 from paragate.web.routing import Routes

@@ -1,15 +1,15 @@
 """Calls that read and review submissions."""
 
-from paragate.services import review
-from paragate.services.fields import Id, RowId
+from paragate.services.core.fields import Id, RowId
+from paragate.services.core.lookup import verified_submission
 from paragate.services.insight import submission_views
 from paragate.services.insight.submission_views import (
     SubmissionDetail,
     SubmissionQuery,
     SubmissionSummary,
 )
-from paragate.services.lookup import verified_submission
-from paragate.services.review import Ruling
+from paragate.services.review import rulings
+from paragate.services.review.rulings import Ruling
 from paragate.store.paging import Page
 from paragate.web.call import Call
 from paragate.web.routing import Routes
@@ -51,19 +51,19 @@ async def review_submission(
     `verdict` is your word on its sets, which replaces the model's in the worker's reputation.
     Paying implies `honest`; pass null to pay and leave the evidence as it is.
     """
-    await review.review_submission(call.backend, project_id, submission, body, call.actor)
+    await rulings.review_submission(call.backend, project_id, submission, body, call.actor)
     return await get_submission(call, project_id, submission)
 
 
 @routes.add("DELETE", f"{_ONE}/review", "review")
 async def undo_review(call: Call, project_id: Id, submission: Id) -> SubmissionDetail:
     """Undo an upcoming decision."""
-    await review.undo_review(call.backend, project_id, submission, call.actor)
+    await rulings.undo_review(call.backend, project_id, submission, call.actor)
     return await get_submission(call, project_id, submission)
 
 
 @routes.post(f"{_ONE}/request-return", "review")
 async def request_return(call: Call, project_id: Id, submission: Id) -> SubmissionDetail:
     """Ask the worker to withdraw the submission, which costs them less than a rejection."""
-    await review.ask_for_return(call.backend, project_id, submission, call.actor)
+    await rulings.ask_for_return(call.backend, project_id, submission, call.actor)
     return await get_submission(call, project_id, submission)

@@ -11,9 +11,9 @@ from paragate.corpus.results import read_results
 from paragate.errors import InvalidInputError
 from paragate.logs import log_failure
 from paragate.platforms.result_rows import ResultRow
+from paragate.services.core.fields import Id, Note, RequesterInput
 from paragate.services.export.exporting import ExportQuery, check_export, export_pages
-from paragate.services.fields import Id, Note, RequesterInput
-from paragate.services.importing import ImportReport, import_results
+from paragate.services.intake.importing import ImportReport, import_results
 from paragate.web.call import Call
 from paragate.web.routing import Routes
 

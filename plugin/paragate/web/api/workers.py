@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from paragate.services import privacy, review
-from paragate.services.fields import Id, RequesterInput
+from paragate.services import privacy
+from paragate.services.core.fields import Id, RequesterInput
+from paragate.services.core.lookup import worker_named
 from paragate.services.insight import set_lists, worker_views
 from paragate.services.insight.set_lists import SetInContext, SetQuery
 from paragate.services.insight.worker_views import (
@@ -13,8 +14,8 @@ from paragate.services.insight.worker_views import (
     WorkerQuery,
     WorkerSummary,
 )
-from paragate.services.lookup import worker_named
-from paragate.services.review import Marking
+from paragate.services.review import rulings
+from paragate.services.review.rulings import Marking
 from paragate.store.paging import Page
 from paragate.store.tables import StoredSet
 from paragate.web.call import Call
@@ -70,7 +71,7 @@ async def list_worker_sets(call: Call, worker: Id, query: SetQuery) -> Page[SetI
 @routes.post("/api/v1/workers/{worker}/mark", "review")
 async def mark_worker(call: Call, worker: Id, body: Marking) -> WorkerDetail:
     """Block or trust a worker, remove that mark, or clear them of all evidence so far."""
-    await review.mark_worker(call.backend, worker, body, call.actor)
+    await rulings.mark_worker(call.backend, worker, body, call.actor)
     return await get_worker(call, worker)
 
 

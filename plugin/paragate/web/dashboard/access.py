@@ -9,9 +9,14 @@ from aiohttp import web
 
 from paragate import limits
 from paragate.errors import ForbiddenError, UnauthorizedError
-from paragate.services.backend import Backend
-from paragate.services.keys import Requester, Role, requester_with_digest, requester_with_key
-from paragate.services.signing import Purpose
+from paragate.services.core.backend import Backend
+from paragate.services.core.signing import Purpose
+from paragate.services.projects.keys import (
+    Requester,
+    Role,
+    requester_with_digest,
+    requester_with_key,
+)
 from paragate.web.call import Call
 from paragate.web.pages import redirect, render
 

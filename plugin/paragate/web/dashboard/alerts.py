@@ -2,8 +2,8 @@
 
 from aiohttp import web
 
-from paragate.services.alerts import dismiss_alert
-from paragate.services.fields import RequesterInput, RowId
+from paragate.services.core.alerts import dismiss_alert
+from paragate.services.core.fields import RequesterInput, RowId
 from paragate.services.insight.record_views import AlertQuery, list_alerts
 from paragate.web.dashboard.section import Done, Section
 from paragate.web.dashboard.visit import Visit, api_link

@@ -3,7 +3,7 @@
 from aiohttp import web
 
 from paragate.errors import InvalidInputError
-from paragate.services.candidates import (
+from paragate.services.review.candidates import (
     CandidateQuery,
     CandidateReview,
     list_candidates,

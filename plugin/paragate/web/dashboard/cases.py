@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from paragate.services.backend import Transaction
+from paragate.services.core.backend import Transaction
+from paragate.services.core.lookup import worker_named
 from paragate.services.insight.record_views import (
     AlertQuery,
     AlertView,
@@ -14,7 +15,6 @@ from paragate.services.insight.record_views import (
 from paragate.services.insight.set_lists import SetQuery, list_sets
 from paragate.services.insight.submission_views import SetView, SubmissionDetail, submission_detail
 from paragate.services.insight.worker_views import WorkerDetail, worker_detail
-from paragate.services.lookup import worker_named
 from paragate.store.tables import Project, StoredSet, Submission
 
 _SETS_BEHIND_A_REFUSAL = 10

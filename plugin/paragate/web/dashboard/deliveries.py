@@ -2,9 +2,9 @@
 
 from aiohttp import web
 
-from paragate.services.fields import Id, RequesterInput
+from paragate.services.core.fields import Id, RequesterInput
 from paragate.services.insight.record_views import DeliveryQuery, list_deliveries
-from paragate.services.outbox import redeliver
+from paragate.services.payments.outbox import redeliver
 from paragate.web.dashboard.section import Done, Section
 from paragate.web.dashboard.visit import Visit, api_link
 

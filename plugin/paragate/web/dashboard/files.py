@@ -7,7 +7,7 @@ from aiohttp import web
 
 from paragate.corpus.results import first_pair
 from paragate.errors import InvalidInputError, MalformedInputError
-from paragate.services.importing import import_results
+from paragate.services.intake.importing import import_results
 from paragate.web.api.transfer import ImportQuery
 from paragate.web.dashboard.section import Section
 from paragate.web.dashboard.visit import Visit, api_link

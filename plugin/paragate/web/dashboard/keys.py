@@ -2,8 +2,15 @@
 
 from aiohttp import web
 
-from paragate.services.fields import RequesterInput, RowId
-from paragate.services.keys import IssuedKey, KeyQuery, NewKey, issue_key, list_keys, revoke_key
+from paragate.services.core.fields import RequesterInput, RowId
+from paragate.services.projects.keys import (
+    IssuedKey,
+    KeyQuery,
+    NewKey,
+    issue_key,
+    list_keys,
+    revoke_key,
+)
 from paragate.web.dashboard.section import Done, Section
 from paragate.web.dashboard.visit import Visit, api_link
 

@@ -3,8 +3,8 @@
 from aiohttp import web
 
 from paragate.corpus.prompt_files import as_pasted
-from paragate.services.options import ProjectOptions
-from paragate.services.projects import create_project
+from paragate.services.projects.options import ProjectOptions
+from paragate.services.projects.projects import create_project
 from paragate.web.dashboard.formats import counted
 from paragate.web.dashboard.option_form import options_from_form
 from paragate.web.dashboard.prompt_form import describe_prompts, given_prompts, uploaded_prompts

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from paragate.errors import InvalidInputError
-from paragate.services.fields import RequesterInput
-from paragate.services.options import ProjectOptions
+from paragate.services.core.fields import RequesterInput
+from paragate.services.projects.options import ProjectOptions
 from paragate.web.dashboard.visit import Visit
 
 Platform = Literal["page", "prolific", "link"]

@@ -5,7 +5,7 @@ from aiohttp import web
 from paragate.services.insight.overview import OverviewQuery, overview_of
 from paragate.services.insight.record_views import AlertQuery, list_alerts
 from paragate.services.insight.submission_views import SubmissionQuery, list_submissions
-from paragate.services.projects import reset_breaker
+from paragate.services.projects.projects import reset_breaker
 from paragate.web.dashboard.section import Done, Section
 from paragate.web.dashboard.visit import Visit, api_link
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from paragate.corpus.prompt_files import read_pasted_prompts, read_prompt_file
-from paragate.services.fields import NewPrompt
+from paragate.services.core.fields import NewPrompt
 from paragate.web.dashboard.formats import counted
 from paragate.web.dashboard.visit import Visit
 from paragate_workers.work import Prompt

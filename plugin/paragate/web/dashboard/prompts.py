@@ -5,10 +5,10 @@ from aiohttp import web
 from paragate.corpus.cells import CellError
 from paragate.corpus.prompt_files import prompt_of
 from paragate.errors import InvalidInputError
-from paragate.services.fields import Id, NewPrompt, RequesterInput
+from paragate.services.core.fields import Id, NewPrompt, RequesterInput
 from paragate.services.insight.prompt_views import PromptQuery, list_prompts, prompt_detail
 from paragate.services.insight.set_lists import SetQuery, list_sets
-from paragate.services.projects import add_project_prompts
+from paragate.services.projects.projects import add_project_prompts
 from paragate.store.tables import StoredSet
 from paragate.web.dashboard.formats import counted
 from paragate.web.dashboard.prompt_form import describe_prompts, given_prompts

@@ -3,13 +3,13 @@
 from aiohttp import web
 
 from paragate.errors import ConflictError, InvalidInputError
-from paragate.services.appeals import Resolution, resolve_appeal
-from paragate.services.bulk_review import BulkReview, review_many
-from paragate.services.candidates import count_waiting
-from paragate.services.fields import RequesterInput, RowId
+from paragate.services.core.fields import RequesterInput, RowId
 from paragate.services.insight.paid_sample import slip_estimate
 from paragate.services.insight.review_queue import QueueItem, QueueQuery, list_queue, queue_sizes
-from paragate.services.labelling import Labelling, label_texts, undo_labelling
+from paragate.services.review.appeals import Resolution, resolve_appeal
+from paragate.services.review.bulk_review import BulkReview, review_many
+from paragate.services.review.candidates import count_waiting
+from paragate.services.review.labelling import Labelling, label_texts, undo_labelling
 from paragate.web.dashboard.access import own_address
 from paragate.web.dashboard.cases import load_case
 from paragate.web.dashboard.formats import counted, duration

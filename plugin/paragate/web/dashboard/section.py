@@ -7,8 +7,8 @@ from aiohttp import web
 from yarl import URL
 
 from paragate.errors import NotFoundError
-from paragate.services.keys import Role
-from paragate.services.projects import all_projects
+from paragate.services.projects.keys import Role
+from paragate.services.projects.projects import all_projects
 from paragate.web.call import Call
 from paragate.web.dashboard.access import own_address, signed_in
 from paragate.web.dashboard.visit import MenuItem, Visit

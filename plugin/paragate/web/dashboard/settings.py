@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from paragate.services.projects import change_project
+from paragate.services.projects.projects import change_project
 from paragate.web.dashboard.option_form import changes_between, options_from_form, platform_of
 from paragate.web.dashboard.section import Done, Section
 from paragate.web.dashboard.visit import Visit, api_link

@@ -3,7 +3,7 @@
 from aiohttp import web
 
 from paragate.errors import NotFoundError
-from paragate.services.fields import RequesterInput, RowId
+from paragate.services.core.fields import RequesterInput, RowId
 from paragate.services.insight.record_views import AuditQuery, list_audit
 from paragate.services.insight.submission_views import SubmissionQuery, list_submissions
 from paragate.web.dashboard.cases import load_case

@@ -8,11 +8,11 @@ from aiohttp import web
 from pydantic import BaseModel
 from yarl import URL
 
-from paragate.services.backend import Backend
+from paragate.services.core.backend import Backend
 from paragate.services.insight.record_views import count_open_alerts
 from paragate.services.insight.review_queue import queue_sizes
-from paragate.services.keys import Role
-from paragate.services.options import ProjectOptions, options_of
+from paragate.services.projects.keys import Role
+from paragate.services.projects.options import ProjectOptions, options_of
 from paragate.store.tables import Project
 from paragate.web.call import Call
 from paragate.web.dashboard import formats

@@ -2,9 +2,9 @@
 
 from aiohttp import web
 
-from paragate.services.fields import RequesterInput
+from paragate.services.core.fields import RequesterInput
 from paragate.services.insight.what_if import WhatIfQuery, what_if
-from paragate.services.projects import change_project
+from paragate.services.projects.projects import change_project
 from paragate.web.dashboard.section import Done, Section
 from paragate.web.dashboard.visit import Visit, api_link
 from paragate_workers.policy import Strictness

@@ -2,7 +2,8 @@
 
 from aiohttp import web
 
-from paragate.services.fields import Id, RequesterInput
+from paragate.services.core.fields import Id, RequesterInput
+from paragate.services.core.lookup import worker_named
 from paragate.services.insight.set_lists import SetQuery, list_sets
 from paragate.services.insight.worker_views import (
     WorkerQuery,
@@ -10,9 +11,8 @@ from paragate.services.insight.worker_views import (
     reputation_history,
     worker_detail,
 )
-from paragate.services.lookup import worker_named
 from paragate.services.privacy import erase_worker
-from paragate.services.review import Marking, mark_worker
+from paragate.services.review.rulings import Marking, mark_worker
 from paragate.store.tables import StoredSet
 from paragate.web.dashboard.formats import in_path
 from paragate.web.dashboard.section import Done, Section

@@ -1,0 +1,1 @@
+"""Taking stored work to the models, and storing what they find."""

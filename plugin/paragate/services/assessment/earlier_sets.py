@@ -1,0 +1,57 @@
+"""Stored sets as the models read them, and the earlier ones that they may look at."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Row, bindparam, select, tuple_
+
+from paragate.checks.context import HISTORY_SETS, PEER_SETS
+from paragate.checks.results import EarlierSet
+from paragate.services.core.backend import Transaction
+from paragate.store.columns import UtcTime
+from paragate.store.evidence import NEWEST_FIRST
+from paragate.store.tables import ProjectPrompt, StoredSet, Submission
+from paragate_workers.work import Prompt, WrittenSet
+
+_PLACE = (StoredSet.submitted_at, StoredSet.id)
+_WRITTEN = (StoredSet.slots, StoredSet.texts, StoredSet.seconds, StoredSet.summary)
+_BEFORE = (
+    select(*_PLACE, *_WRITTEN, ProjectPrompt.text, Submission.worker_id)
+    .join_from(StoredSet, ProjectPrompt)
+    .join(Submission, Submission.id == StoredSet.submission_id)
+    .where(tuple_(*_PLACE) < tuple_(bindparam("at", type_=UtcTime), bindparam("set")))
+    .where(Submission.worker_id.is_not(None))
+    .order_by(*NEWEST_FIRST)
+)
+_HISTORY = _BEFORE.where(StoredSet.worker_id == bindparam("of")).limit(HISTORY_SETS)
+_PEERS = _BEFORE.where(StoredSet.prompt_id == bindparam("of")).limit(PEER_SETS + HISTORY_SETS)
+
+
+async def earlier_than(
+    tx: Transaction, sets: Sequence[tuple[StoredSet, str, int | None]]
+) -> list[EarlierSet]:
+    """`sets` are in time order, each with its prompt's text and its verified worker."""
+    first = {"at": sets[0][0].submitted_at, "set": sets[0][0].id}
+    workers = {worker_id for _, _, worker_id in sets if worker_id}
+    prompts = {stored.prompt_id for stored, _, worker_id in sets if worker_id}
+    found = {}
+    for latest, owners in ((_HISTORY, workers), (_PEERS, prompts)):
+        for owner in owners:
+            for row in await tx.db.execute(latest, first | {"of": owner}):
+                found[row.submitted_at, row.id] = row
+    return [
+        EarlierSet(written=written_set(row, row.text, row.worker_id), summary=tuple(row.summary))
+        for _, row in sorted(found.items())
+    ]
+
+
+def written_set(
+    stored: StoredSet | Row[*tuple[Any, ...]], prompt: str, worker_id: int | None
+) -> WrittenSet:
+    # Unverified work has no worker here: it neither reads nor joins anybody's history.
+    return WrittenSet(
+        prompt=Prompt(text=prompt, slots=tuple(stored.slots)),
+        texts=tuple(stored.texts),
+        worker=str(worker_id) if worker_id else None,
+        seconds=stored.seconds,
+    )

@@ -1,0 +1,1 @@
+"""What every service uses: transactions, signing, lookups, the audit trail and alerts."""

@@ -1,0 +1,1 @@
+"""How work comes in: sessions, dealing, submitting, identity and import."""

@@ -1,0 +1,80 @@
+"""What a session token opens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from paragate.errors import UnauthorizedError
+from paragate.services.core.backend import Backend, Transaction
+from paragate.services.core.fields import NewPrompt
+from paragate.services.core.links import row_named
+from paragate.services.intake import dealing
+from paragate.services.projects.options import ProjectOptions, options_of
+from paragate.store.tables import Deal, Project, Submission
+from paragate_workers.work import Prompt
+
+# Hints end with the token, but finished work is still taken for this long.
+LATE_WORK = timedelta(days=30)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ticket:
+    session: str
+    expires_at: datetime
+
+    def check(self, now: datetime, leeway: timedelta = timedelta(0)) -> None:
+        if now > self.expires_at + leeway:
+            raise UnauthorizedError("The session token has expired. Open the task again.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Session:
+    submission: Submission
+    options: ProjectOptions
+    deals: list[Deal]
+
+
+def ticket_for(backend: Backend, token: str) -> Ticket:
+    signed = backend.signer.open("session", token)
+    assert signed.expires_at
+    return Ticket(session=signed.subject, expires_at=signed.expires_at)
+
+
+async def submission_of(tx: Transaction, ticket: Ticket) -> Submission:
+    ticket.check(tx.now, LATE_WORK)
+    if submission := await row_named(tx, Submission, ticket.session):
+        return submission
+    raise UnauthorizedError("The session of this token no longer exists.")
+
+
+async def describe_session(
+    tx: Transaction, submission: Submission, first: Sequence[Deal] = ()
+) -> Session:
+    project = await tx.db.get_one(Project, submission.project_id)
+    rest = [deal for deal in await dealing.deals_of(tx, submission.id) if deal not in first]
+    return Session(submission=submission, options=options_of(project), deals=[*first, *rest])
+
+
+async def read_session(backend: Backend, ticket: Ticket) -> Session:
+    async with backend.read() as tx:
+        return await describe_session(tx, await submission_of(tx, ticket))
+
+
+async def add_page_prompts(
+    backend: Backend, ticket: Ticket, prompts: Sequence[NewPrompt]
+) -> list[Deal]:
+    async with backend.write() as tx:
+        submission = await submission_of(tx, ticket)
+        return await dealing.deal_from_page(tx, submission, prompts)
+
+
+async def prompt_of_session(backend: Backend, ticket: Ticket, prompt_id: str) -> tuple[str, Prompt]:
+    """The project's language, and the prompt."""
+    async with backend.read() as tx:
+        submission = await submission_of(tx, ticket)
+        project_id = submission.project_id
+        if not (deal := await tx.db.get(Deal, (submission.id, prompt_id))):
+            (prompt,) = await dealing.confirmed_prompts(tx, project_id, [prompt_id])
+            deal = dealing.deal_for(prompt)
+        language = options_of(await tx.db.get_one(Project, project_id)).language
+        return language, Prompt(text=deal.text, slots=tuple(deal.slots))

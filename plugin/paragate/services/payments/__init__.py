@@ -1,0 +1,1 @@
+"""From assessed work to a decision, and from there to whoever pays."""

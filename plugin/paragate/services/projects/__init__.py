@@ -1,0 +1,1 @@
+"""Projects with their options, prompts, keys and running counts."""

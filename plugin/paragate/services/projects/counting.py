@@ -1,0 +1,142 @@
+"""Keep the dashboard's counts equal to the stored work.
+
+Every update marks its submission. A job then replaces what that submission added before by what
+it adds now, so the way to a payment does none of this work and no count can drift.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy.dialects import postgresql, sqlite
+
+from paragate.services.core.backend import Backend, Transaction
+from paragate.services.insight.estimates import share_interval
+from paragate.services.projects.contribution import Cell, CountedSet, contribution_of
+from paragate.store.labels import opinions_on
+from paragate.store.tables import Counted, ProjectPrompt, StoredSet, Submission, Tally, Worker
+
+_BATCH = 50  # submissions wait for the write lock meanwhile
+_IDS_PER_QUERY = 5_000
+_AMBIGUOUS_AFTER_SETS = 5
+_AMBIGUOUS_ABOVE = 0.25
+
+_Changes = dict[str, Counter[Cell]]  # by project
+
+
+async def recount_changed(backend: Backend, batch: int = _BATCH) -> bool:
+    """True while more is waiting."""
+    marked = select(Submission).where(Submission.recount.is_(True)).order_by(Submission.id)
+    async with backend.read() as tx:
+        if not await tx.db.scalar(marked.limit(1)):
+            return False
+    async with backend.write() as tx:
+        submissions = (await tx.db.scalars(marked.limit(batch))).all()
+        await recount(tx, submissions)
+    return len(submissions) == batch
+
+
+async def recount(tx: Transaction, submissions: Sequence[Submission]) -> None:
+    changes = await _take_back(tx, submissions)
+    ids = [submission.id for submission in submissions]
+    of_these = StoredSet.submission_id.in_(ids)
+    sets = defaultdict(list)
+    rows = select(
+        StoredSet.submission_id, StoredSet.id, StoredSet.prompt_id, StoredSet.text_results
+    )
+    for submission_id, *columns in await tx.db.execute(rows.where(of_these)):
+        sets[submission_id].append(CountedSet._make(columns))
+    opinions = await opinions_on(tx.db, select(StoredSet.id).where(of_these))
+    counted = []
+    for submission in submissions:
+        if cells := contribution_of(submission, sets[submission.id], opinions):
+            changes[submission.project_id].update(cells)
+            counts = [[*cell, count] for cell, count in cells.items()]
+            counted.append({"submission_id": submission.id, "counts": counts})
+    if counted:
+        await tx.db.execute(insert(Counted), counted)
+    await _apply(tx, changes)
+    await tx.db.execute(update(Submission).where(Submission.id.in_(ids)).values(recount=False))
+
+
+async def uncount(tx: Transaction, submissions: Sequence[Submission]) -> None:
+    """Call this before deleting submissions."""
+    await _apply(tx, await _take_back(tx, submissions))
+
+
+async def tallies(tx: Transaction, project_id: str, *kinds: str) -> dict[str, Counter[str]]:
+    """The project's counts over all time, by kind and key."""
+    found: dict[str, Counter[str]] = {kind: Counter() for kind in kinds}
+    rows = select(Tally.kind, Tally.key, Tally.count).filter_by(project_id=project_id)
+    for kind, key, count in await tx.db.execute(rows.where(Tally.kind.in_(kinds))):
+        found[kind][key] = count
+    return found
+
+
+async def _take_back(tx: Transaction, submissions: Sequence[Submission]) -> _Changes:
+    project_of = {submission.id: submission.project_id for submission in submissions}
+    ids = list(project_of)
+    changes: _Changes = defaultdict(Counter)
+    for start in range(0, len(ids), _IDS_PER_QUERY):
+        gone = delete(Counted).where(Counted.submission_id.in_(ids[start : start + _IDS_PER_QUERY]))
+        for one, counts in await tx.db.execute(
+            gone.returning(Counted.submission_id, Counted.counts)
+        ):
+            changes[project_of[one]].subtract({Cell._make(row[:3]): row[3] for row in counts})
+    return changes
+
+
+async def _apply(tx: Transaction, changes: _Changes) -> None:
+    on_rows: dict[str, dict[int | str, Counter[str]]] = {
+        kind: defaultdict(Counter) for kind in ("prompt", "worker")
+    }
+    on_tallies = []
+    for project_id, cells in changes.items():
+        for (kind, subject, key), change in cells.items():
+            if kind in on_rows:
+                on_rows[kind][subject][key] += change
+            elif change:
+                place = {"project_id": project_id, "kind": kind, "period": subject, "key": key}
+                on_tallies.append(place | {"count": change})
+    await _add_to_tallies(tx, on_tallies)
+    await _add_to_rows(tx, Worker, on_rows["worker"])
+    await _add_to_rows(tx, ProjectPrompt, on_rows["prompt"])
+
+
+async def _add_to_tallies(tx: Transaction, rows: list[dict[str, int | str]]) -> None:
+    if not rows:
+        return
+    connection = await tx.db.connection()
+    new = sqlite.insert(Tally) if connection.dialect.name == "sqlite" else postgresql.insert(Tally)
+    added = new.on_conflict_do_update(
+        index_elements=list(Tally.__table__.primary_key),
+        set_={"count": Tally.count + new.excluded["count"]},
+    )
+    await connection.execute(added, rows)
+    # A period's empty row would still tell when an erased worker was active.
+    if lowered := [row for row in rows if int(row["count"]) < 0]:
+        same = [column == bindparam(column.name) for column in Tally.__table__.primary_key]
+        await connection.execute(delete(Tally).where(*same, Tally.count == 0), lowered)
+
+
+async def _add_to_rows(
+    tx: Transaction,
+    table: type[Worker] | type[ProjectPrompt],
+    changes: Mapping[int | str, Counter[str]],
+) -> None:
+    ids = list(changes)
+    for start in range(0, len(ids), _IDS_PER_QUERY):
+        named = select(table).where(table.id.in_(ids[start : start + _IDS_PER_QUERY]))
+        for row in await tx.db.scalars(named):
+            assert isinstance(row, Worker | ProjectPrompt)
+            for column, change in changes[row.id].items():
+                setattr(row, column, getattr(row, column) + change)
+            row.error_rate = row.incorrect / row.paraphrases if row.paraphrases else 0.0
+            if isinstance(row, ProjectPrompt):
+                row.looks_ambiguous = row.at_fault or _is_often_misread(row)
+
+
+def _is_often_misread(prompt: ProjectPrompt) -> bool:
+    if prompt.sincere_sets < _AMBIGUOUS_AFTER_SETS:
+        return False
+    return share_interval(prompt.misread_sets, prompt.sincere_sets)[0] > _AMBIGUOUS_ABOVE

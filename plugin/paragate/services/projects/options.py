@@ -1,0 +1,114 @@
+"""A project's options: what the task is, its policy, and how it pays."""
+
+from datetime import timedelta
+from decimal import Decimal
+from ipaddress import ip_address
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, HttpUrl, model_validator
+from yarl import URL
+
+from paragate import limits
+from paragate.checks.languages import DEFAULT, LANGUAGES
+from paragate.services.core.fields import Id, Note, RequesterInput
+from paragate.store.tables import Project
+from paragate_workers.policy import Policy, Strictness
+
+_PROLIFIC_DEADLINE_DAYS = 21
+_Seconds = Annotated[int, Field(ge=0, le=365 * 86_400)]
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _private_in_transit(address: HttpUrl) -> HttpUrl:
+    if address.scheme == "http" and not _is_loopback(URL(str(address)).host or ""):
+        raise ValueError("must be https; plain http is allowed only on loopback")
+    return address
+
+
+def _origin_alone(address: str) -> str:
+    return str(URL(str(HttpUrl(address))).origin())
+
+
+def _known_language(code: str) -> str:
+    if code not in LANGUAGES:
+        raise ValueError(f"must be one of {', '.join(LANGUAGES)}")
+    return code
+
+
+class ProjectOptions(RequesterInput):
+    name: Id
+    made_up: bool = False  # the dashboard then says that the project holds invented activity
+    instructions: Note | None = None
+    language: Annotated[str, AfterValidator(_known_language)] = Field(
+        default=DEFAULT.code, json_schema_extra={"enum": [*LANGUAGES]}
+    )
+    paraphrases_per_prompt: int = Field(default=3, ge=1, le=limits.TEXTS_PER_SET)
+    prompts_per_task: int = Field(default=5, ge=1, le=limits.SETS_PER_SUBMISSION)
+    sets_per_prompt: int | None = Field(default=None, ge=1, le=1_000_000)
+    abandon_seconds: _Seconds = 7200
+    origins: list[Annotated[Id, AfterValidator(_origin_alone)]] = Field(default=[], max_length=100)
+    trust_url_ids: bool = False
+
+    settle_seconds: _Seconds = int(Policy().settle_seconds)
+    grace_seconds: _Seconds = 900
+    strictness: Strictness = Policy().strictness
+    shadow: bool = False
+    auto_reject: bool = False
+    breaker: bool = True
+    sample_size: int = Field(default=40, ge=1, le=1000)  # of paid work, for reviewers to check
+
+    # Only shown: Paragate moves no money itself.
+    pay_per_submission: Decimal | None = Field(default=None, ge=0, le=10**9, decimal_places=4)
+    currency: str = Field(default="USD", pattern=r"^[A-Z]{3}$")
+
+    webhook_url: Annotated[HttpUrl, AfterValidator(_private_in_transit)] | None = None
+    prolific_study: Id | None = None
+    completion_code: Id | None = None
+    deadline_days: int | None = Field(default=None, ge=1, le=365)
+    at_deadline: Literal["pay", "return"] | None = None
+
+    @model_validator(mode="after")
+    def _check_platform(self) -> Self:
+        if self.deadline and not self.at_deadline:
+            raise ValueError(
+                f"the platform pays unreviewed work after {self.deadline.days} days, so set"
+                ' at_deadline to "pay" or "return": what happens to a hold just before then'
+            )
+        waits = timedelta(seconds=self.settle_seconds + self.grace_seconds)
+        if self.deadline and waits > self.deadline / 2:
+            raise ValueError("settle_seconds and grace_seconds must fit in half of the deadline")
+        if self.prolific_study and self.trust_url_ids:
+            raise ValueError("Prolific verifies its workers' ids, so leave trust_url_ids off")
+        return self
+
+    @property
+    def pays_by_code(self) -> bool:
+        """The platform sees none of the work, so what we are sent is all that there is."""
+        return bool(self.completion_code or self.prolific_study)
+
+    @property
+    def deadline(self) -> timedelta | None:
+        days = self.deadline_days or (self.prolific_study and _PROLIFIC_DEADLINE_DAYS)
+        return timedelta(days=days) if days else None
+
+    def pay_for(self, submissions: int) -> Decimal | None:
+        return None if self.pay_per_submission is None else self.pay_per_submission * submissions
+
+    @property
+    def policy(self) -> Policy:
+        return Policy(
+            settle_seconds=self.settle_seconds,
+            strictness=self.strictness,
+            shadow=self.shadow,
+            auto_reject=self.auto_reject,
+        )
+
+
+def options_of(project: Project) -> ProjectOptions:
+    return ProjectOptions.model_validate(project.options)

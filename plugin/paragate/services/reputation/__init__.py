@@ -1,0 +1,1 @@
+"""What stored evidence says of a worker, and of a prompt."""

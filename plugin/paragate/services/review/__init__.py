@@ -1,0 +1,1 @@
+"""What people decide: rulings, appeals and labels."""
