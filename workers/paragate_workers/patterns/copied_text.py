@@ -1,7 +1,7 @@
 """Unusual text that another account had already handed in for the same prompt."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from paragate_workers.patterns.case import Case, Words
 from paragate_workers.work import Finding
@@ -17,19 +17,24 @@ def find(case: Case) -> Iterator[Finding]:
         return
     # What this worker wrote before may be the very original that the others copied.
     own = {text for earlier in case.history for text in earlier.texts.values()}
-    given = set(case.prompt)
     place = {text: index for index, text in case.texts.items() if text not in own}
+    if _new_words(place, case) < _NEW_WORDS:
+        return
     shared: defaultdict[str, set[Words]] = defaultdict(set)
     for peer in case.peers:
-        if peer.written.worker not in (None, case.written.worker):
-            shared[peer.written.worker or ""] |= place.keys() & peer.texts.values()
+        same = place.keys() & peer.texts.values()
+        if same and peer.written.worker not in (None, case.written.worker):
+            shared[peer.written.worker or ""] |= same
     copies: set[Words] = set()
     for texts in shared.values():
-        new_words = {word for text in texts for word in text} - given
-        if len(new_words) >= _NEW_WORDS:
+        if _new_words(texts, case) >= _NEW_WORDS:
             copies |= texts
     messages = {
         index: f"Paraphrase {index + 1} is word for word what another account wrote earlier."
         for index in sorted(place[text] for text in copies)
     }
     yield from case.report(KIND, messages)
+
+
+def _new_words(texts: Iterable[Words], case: Case) -> int:
+    return len({word for text in texts for word in text}.difference(case.prompt))

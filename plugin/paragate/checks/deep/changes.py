@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -27,34 +28,27 @@ class Side:
     spans: list[Span]
     words: list[str]
     weights: np.ndarray  # rarer words say more
+    markers: dict[str, str]  # for a content word, what leads to it: "from" in "from the bank"
     distances: np.ndarray
+    gaps: np.ndarray  # the distances, weighted
 
     @classmethod
     def of(cls, text: str, cosines: np.ndarray) -> "Side":
-        spans = word_spans(text)[: len(cosines)]
-        words = [normalise(text[start:end]) for start, end in spans]
+        spans, words, weights, markers = _sentence(text, len(cosines))
+        distances = 1 - cosines
         return cls(
-            text=text, spans=spans, words=words, weights=weights_of(words), distances=1 - cosines
+            text=text,
+            spans=spans,
+            words=words,
+            weights=weights,
+            markers=markers,
+            distances=distances,
+            gaps=weights * distances,
         )
-
-    @property
-    def gaps(self) -> np.ndarray:
-        gaps: np.ndarray = self.weights * self.distances
-        return gaps
 
     @property
     def negations(self) -> list[Span]:
         return [at for at, word in zip(self.spans, self.words, strict=True) if word in _NEGATIONS]
-
-    @property
-    def markers(self) -> dict[str, str]:
-        """For each content word, the function word that leads to it: "from" in "from the bank"."""
-        weight = dict(zip(self.words, self.weights.tolist(), strict=True))
-        return {
-            word: marker
-            for marker, word in pairwise(word for word in self.words if word not in _ARTICLES)
-            if weight[marker] < _FUNCTION_WORD_WEIGHT <= weight[word]
-        }
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +62,7 @@ class Changes:
 
     @property
     def negation_differs(self) -> bool:
-        return bool(self.prompt.negations) != bool(self.text.negations)
+        return _NEGATIONS.isdisjoint(self.prompt.words) != _NEGATIONS.isdisjoint(self.text.words)
 
     @property
     def swapped(self) -> tuple[str, str] | None:
@@ -85,5 +79,19 @@ class Changes:
 
 def weights_of(words: Sequence[str]) -> np.ndarray:
     zipf = shared_proofreader().lexicon.zipf
-    weights: np.ndarray = np.clip(6.8 - np.array([zipf(word) for word in words]), 0.1, 3)
-    return weights
+    return np.array([min(3.0, max(0.1, 6.8 - zipf(word))) for word in words])
+
+
+@lru_cache(maxsize=256)  # a prompt comes again with each of its paraphrases
+def _sentence(text: str, length: int) -> tuple[list[Span], list[str], np.ndarray, dict[str, str]]:
+    """The spans, words, weights and markers of a text's first `length` words."""
+    spans = word_spans(text)[:length]
+    words = [normalise(text[start:end]) for start, end in spans]
+    weights = weights_of(words)
+    weight = dict(zip(words, weights.tolist(), strict=True))
+    markers = {
+        word: marker
+        for marker, word in pairwise(word for word in words if word not in _ARTICLES)
+        if weight[marker] < _FUNCTION_WORD_WEIGHT <= weight[word]
+    }
+    return spans, words, weights, markers

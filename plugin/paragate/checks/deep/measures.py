@@ -6,6 +6,7 @@ siblings and peers give zeros where there are none.
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from math import log, log1p
 
 import numpy as np
@@ -18,6 +19,11 @@ from paragate_workers.work import WrittenSet
 
 _FEWEST_PEERS = 3
 _PEER_TEXTS = 3
+_CHANCES = [
+    f"meaning.{order}_{verdict}"
+    for order in ("forward", "backward")
+    for verdict in ("against", "for", "neutral")
+]
 
 
 def wording_measures(changes: Changes) -> dict[str, float]:
@@ -43,13 +49,8 @@ def wording_measures(changes: Changes) -> dict[str, float]:
 
 
 def meaning_measures(changes: Changes, reading: Reading) -> dict[str, float]:
-    chances = {
-        f"meaning.{order}_{verdict}": float(reading.entailment[row, column])
-        for row, order in enumerate(("forward", "backward"))
-        for column, verdict in enumerate(("against", "for", "neutral"))
-    }
     return {
-        **chances,
+        **dict(zip(_CHANCES, reading.entailment.ravel().tolist(), strict=True)),
         "meaning.similarity": float(reading.similarity),
         "meaning.negation": changes.negation_differs,
         "meaning.swapped": changes.swapped is not None,
@@ -75,16 +76,16 @@ def sibling_measures(
     }
 
 
+def peer_vocabulary(peer: WrittenSet) -> frozenset[str]:
+    return frozenset(words(" ".join(peer.texts[:_PEER_TEXTS])[:CHARACTERS_READ]))
+
+
 class PeerWords:
     """How many other workers used each word for this prompt."""
 
-    def __init__(self, peers: Sequence[WrittenSet]) -> None:
+    def __init__(self, peers: Sequence[frozenset[str]]) -> None:
         self._sets = len(peers) if len(peers) >= _FEWEST_PEERS else 0
-        self._uses = Counter(
-            word
-            for peer in peers
-            for word in set(words(" ".join(peer.texts[:_PEER_TEXTS])[:CHARACTERS_READ]))
-        )
+        self._uses = Counter(chain.from_iterable(peers))
 
     def measures(self, changes: Changes) -> dict[str, float]:
         prompt, text = changes.prompt, changes.text

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,13 +11,15 @@ from paragate.checks.deep.changes import Changes
 from paragate.checks.deep.measures import (
     PeerWords,
     meaning_measures,
+    peer_vocabulary,
     sibling_measures,
     wording_measures,
 )
 from paragate.checks.deep.reading import CHARACTERS_READ, Pair, Reading
 from paragate.checks.quick.features import proofread_set
 from paragate.checks.quick.proofreader import shared_proofreader
-from paragate_workers.patterns import KINDS, find_patterns
+from paragate_workers.patterns import KINDS, patterns_in
+from paragate_workers.patterns.case import Case
 from paragate_workers.text import words
 from paragate_workers.work import Finding, WrittenSet
 
@@ -32,6 +35,15 @@ class Numbered:
 
     written: WrittenSet
     number: int
+
+    # A set is a peer of some fifty later ones, and is split into words once for them all.
+    @cached_property
+    def case(self) -> Case:
+        return Case(written=self.written)
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        return peer_vocabulary(self.written)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,15 +108,19 @@ def _observe_set(
 ) -> tuple[ObservedSet, list[ObservedText]]:
     pairs = pairs_to_read(written)
     read = [(Changes.of(pair, readings[pair]), readings[pair]) for pair in pairs.values()]
-    history = [earlier.written for earlier in context.history]
-    peers = [earlier.written for earlier in context.peers]
     similarities = [
         float(readings[pairs[place]].similarity) if place in pairs else 1.0
         for place in range(len(written.texts))
     ]
-    patterns = find_patterns(written, history, peers, similarities=similarities if pairs else None)
+    case = Case(
+        written=written,
+        history=[earlier.case for earlier in context.history],
+        peers=[earlier.case for earlier in context.peers],
+        similarities=similarities if pairs else None,
+    )
+    patterns = patterns_in(case)
     proofread = proofread_set(written)
-    peer_words = PeerWords(peers)
+    peer_words = PeerWords([peer.vocabulary for peer in context.peers])
     texts = []
     for index, (place, (changes, reading)) in enumerate(zip(pairs, read, strict=True)):
         start = max(0, min(index - index % WINDOW, len(read) - WINDOW))

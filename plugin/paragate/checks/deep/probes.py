@@ -1,7 +1,9 @@
 """Regressions from DeBERTa's hidden states to each label. Their outputs are inputs of the heads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -28,15 +30,26 @@ class Probes:
         states: np.ndarray = self.landmarks / LANDMARK_STEPS
         return states
 
+    @cached_property
+    def _outputs(self) -> WeakKeyDictionary[Reading, np.ndarray]:
+        """The probes are a last layer on the encoder, so their outputs last as its readings do."""
+        return WeakKeyDictionary()
+
     def apply(self, observed: Observed) -> Columns:
         if not observed.texts:
             return {}
+        readings = [text.reading for text in observed.texts]
+        if fresh := [one for one in dict.fromkeys(readings) if one not in self._outputs]:
+            self._outputs.update(zip(fresh, map(np.copy, self._run(fresh)), strict=True))
+        form, kernel = np.hsplit(np.array([self._outputs[one] for one in readings]), 2)
+        return probe_columns(form=form, kernel=kernel)
+
+    def _run(self, readings: Sequence[Reading]) -> np.ndarray:
         # In double precision, the size of the batch leaves no trace in the rounded scores.
-        states = (flat_states(observed).astype(np.float64) - self.mean) / self.scale
-        return probe_columns(
-            form=states[:, :FORM_WIDTH] @ self.form_weights,
-            kernel=likeness(states, self._landmark_states) @ self.landmark_weights,
-        )
+        flat = np.array([reading.states.ravel() for reading in readings], np.float64)
+        states = (flat - self.mean) / self.scale
+        form = states[:, :FORM_WIDTH] @ self.form_weights
+        return np.hstack([form, likeness(states, self._landmark_states) @ self.landmark_weights])
 
     def word_scores(self, reading: Reading, label: str) -> np.ndarray:
         """Each word's part in a form probe, whose first pool is a mean over the text."""

@@ -14,7 +14,7 @@ CHARACTERS_READ = 1_000
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:['’][\p{L}]+)?")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Reading:
     states: np.ndarray  # DeBERTa's pooled hidden states, a row for each of entailment.POOLS
     entailment: np.ndarray  # log chances: [prompt first, text first] by [against, for, neutral]

@@ -39,8 +39,10 @@ def _score(model: Model, columns: Columns) -> _Scored:
     if not columns:
         return _Scored(scores=np.empty(0), thresholds=np.empty(0), set_odds=np.empty(0))
     company = has_company(columns)[:, None]
+    alone = 0 if company.all() else model.alone.scores(columns)
+    in_company = model.in_company.scores(columns) if company.any() else 0
     return _Scored(
-        scores=np.where(company, model.in_company.scores(columns), model.alone.scores(columns)),
+        scores=np.where(company, in_company, alone),
         thresholds=np.where(company, model.in_company.thresholds, model.alone.thresholds),
         set_odds=model.cheated_set.log_odds(columns),
     )

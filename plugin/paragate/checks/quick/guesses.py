@@ -33,11 +33,12 @@ class Guesses:
         """Words a keystroke from one of `candidates` that the text lacks."""
         absent = sorted(set(candidates).difference(token.key for token in self._written))
         for token in self._real_words:
-            zipf = self._lexicon.zipf(token.key)
+            if (zipf := self._lexicon.zipf(token.key)) >= 6:
+                continue
             for meant, _, _ in process.extract(
                 token.key, absent, scorer=OSA.distance, score_cutoff=1
             ):
-                if zipf < 6 and is_slip_for(token.key, meant):
+                if is_slip_for(token.key, meant):
                     yield self._slip(token, token, meant, self._lexicon.zipf(meant) - zipf)
 
     def near_commoner_words(self) -> Iterator[Slip]:

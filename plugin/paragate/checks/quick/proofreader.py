@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice, pairwise
 
 import regex
@@ -40,8 +40,9 @@ class Proofreader:
         self.letters = LetterModel(self.lexicon)
         self.languages = Languages(self.lexicon)
         self.speller = Speller(self.lexicon, self.languages)
+        self.is_english = lru_cache(maxsize=256)(self._is_english)
 
-    def is_english(self, prompt: Prompt) -> bool:
+    def _is_english(self, prompt: Prompt) -> bool:
         slots = Wording.of(Prompt(text="", slots=prompt.slots))
         return not self._language(words(prompt.text), tokens(prompt.text), slots).foreign
 

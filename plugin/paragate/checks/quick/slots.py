@@ -3,6 +3,7 @@
 import unicodedata
 from bisect import bisect
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 
 import regex
@@ -52,6 +53,7 @@ def slot_values(prompt: Prompt) -> list[str]:
     return values[: bisect(list(accumulate(map(len, values))), 2 * limits.TEXT_CHARACTERS)]
 
 
+@lru_cache(maxsize=64)
 def enforced_slots(prompt: Prompt) -> tuple[Slot, ...]:
     """The slots that occur in the prompt: a worker cannot be asked to keep any other."""
     slots = tuple(map(Slot.of, slot_values(prompt)))

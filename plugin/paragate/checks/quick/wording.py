@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 
 from paragate.checks.quick.slots import slot_values
 from paragate.checks.quick.tokens import tokens
@@ -26,6 +27,7 @@ class Wording:
     before: dict[str, set[str]]
 
     @classmethod
+    @lru_cache(maxsize=64)  # few, since a long prompt's wording is large
     def of(cls, prompt: Prompt) -> "Wording":
         folded = words(prompt.text)
         written = tokens(prompt.text)

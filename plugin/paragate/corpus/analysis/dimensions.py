@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from scipy.special import expit
 
 from paragate.checks.ratings import DIMENSIONS, HIGHEST, LOWEST
@@ -32,13 +33,14 @@ def on_scale(shares: dict[str, float]) -> dict[str, float | None]:
 def shares_of(pair: ReadPair, heads: Heads) -> dict[str, float]:
     garbage = _share(1.5 * garbage_share(pair.mended))
     legible = 1 - garbage
-    similarity = _similarity(pair, heads)
+    states = pair.states.astype(np.float64)  # once for three heads: half precision converts slowly
+    similarity = _similarity(pair, states, heads)
     writing = legible * _writing(pair, heads)
     entailed = expit(pair.odds("forward", "for") / _ENTAILMENT_TEMPERATURE)
     unrelated = expit((_UNRELATED_COSINE - pair.cosine) / 0.04) * (1 - similarity)
     lexical = dice(pair.source_words, pair.text_words)
     syntactic = syntactic_similarity(pair.source_words, pair.text_words)
-    faithful = _share(heads.faithfulness.value(pair.measures, pair.states))
+    faithful = _share(heads.faithfulness.value(pair.measures, states))
     return {
         "garbage": garbage,
         "frozen_expression": pair.mended.is_frozen,
@@ -60,9 +62,9 @@ def shares_by_words(source: Sequence[str], text: Sequence[str]) -> dict[str, flo
     return dict.fromkeys(DIMENSIONS, 0.0) | {"garbage": 1.0}
 
 
-def _similarity(pair: ReadPair, heads: Heads) -> float:
-    reversed_ = expit((heads.reversal.value(pair.measures, pair.states) - 0.5) / 0.06)
-    alike = _share(heads.similarity.value(pair.measures, pair.states))
+def _similarity(pair: ReadPair, states: np.ndarray, heads: Heads) -> float:
+    reversed_ = expit((heads.reversal.value(pair.measures, states) - 0.5) / 0.06)
+    alike = _share(heads.similarity.value(pair.measures, states))
     return float(alike * (1 - _LOST_BY_REVERSAL * reversed_))
 
 

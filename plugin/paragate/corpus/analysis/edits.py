@@ -1,7 +1,7 @@
 """How a text was made from its source, in terms that say little of the subject."""
 
-from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from math import log, log1p
 from statistics import fmean
 
@@ -10,7 +10,13 @@ from rapidfuzz.distance import Indel
 from paragate.checks.quick.proofreader import shared_proofreader
 from paragate.corpus.analysis.plain import plain_form
 from paragate.corpus.analysis.register import is_marked
-from paragate.corpus.analysis.syntax import PARTS, dice, parts_of_speech, syntactic_similarity
+from paragate.corpus.analysis.syntax import (
+    PARTS,
+    dice,
+    parts_of_speech,
+    syntactic_similarity,
+    without,
+)
 from paragate_workers.text import words
 
 _CHARACTERS_READ = 1_000
@@ -25,8 +31,8 @@ class Edits:
     def __init__(self, source: str, text: str) -> None:
         self._plain = plain_form(source[:_CHARACTERS_READ]), plain_form(text[:_CHARACTERS_READ])
         self._source, self._text = map(words, self._plain)
-        self._removed = list((Counter(self._source) - Counter(self._text)).elements())
-        self._added = list((Counter(self._text) - Counter(self._source)).elements())
+        self._removed = without(self._source, self._text)
+        self._added = without(self._text, self._source)
 
     def measures(self) -> dict[str, float]:
         source, text = self._source, self._text
@@ -47,10 +53,11 @@ class Edits:
             "marked_words_traded": any(map(is_marked, [*self._removed, *self._added])),
             **self._alignment(),
         }
+        named = _named("edits", measures)
         sides = {"source": source, "text": text, "removed": self._removed, "added": self._added}
         for side, its_words in sides.items():
-            measures |= {f"{side}.{name}": value for name, value in _traits(its_words).items()}
-        return {f"edits.{name}": float(value) for name, value in measures.items()}
+            named |= _named(f"edits.{side}", _traits(its_words))
+        return named
 
     def terms(self) -> list[str]:
         """The words that went, came and stayed."""
@@ -77,17 +84,26 @@ class Edits:
         }
 
 
+def _named(group: str, measures: dict[str, float]) -> dict[str, float]:
+    return dict(zip(_names(group, *measures), map(float, measures.values()), strict=True))
+
+
+@cache  # a pair has a hundred measures, and building their names would take longer than they do
+def _names(group: str, *names: str) -> list[str]:
+    return [f"{group}.{name}" for name in names]
+
+
 def _traits(its_words: Sequence[str]) -> dict[str, float]:
     lexicon = shared_proofreader().lexicon
     count = max(1, len(its_words))
-    zipfs = [lexicon.zipf(word) for word in its_words] or [5.0]
-    parts = Counter(parts_of_speech(its_words))
+    zipfs = list(map(lexicon.zipf, its_words)) or [5.0]
+    parts = parts_of_speech(its_words)
     return {
         "count": log1p(min(50, len(its_words))),
         "frequency": fmean(zipfs),
         "rarest": min(zipfs),
         "letters": min(12, sum(map(len, its_words)) / count),
-        "unlisted": sum(not lexicon.in_dictionary(word) for word in its_words) / count,
+        "unlisted": (len(its_words) - sum(map(lexicon.in_dictionary, its_words))) / count,
         "personal": not _PERSONAL.isdisjoint(its_words),
-        **{part: parts[part] / count for part in PARTS},
+        **{part: parts.count(part) / count for part in PARTS},
     }

@@ -1,5 +1,7 @@
 """How much of a text cannot be understood."""
 
+from functools import lru_cache
+
 import regex
 
 from paragate.checks.quick.proofreader import shared_proofreader
@@ -20,6 +22,8 @@ def garbage_share(mended: Mended) -> float:
     folded = words(mended.text[:_CHARACTERS_READ])
     if not folded:
         return 1.0
+    if not any(map(_is_junk, folded)):
+        return 0.0
     # A name may be odd, so long as some of the text around it is not.
     names = {token.key for token in tokens(mended.text[:_CHARACTERS_READ]) if token.is_name}
     known = set(words(mended.source))
@@ -29,6 +33,7 @@ def garbage_share(mended: Mended) -> float:
     return junk / sum(map(len, folded))
 
 
+@lru_cache(maxsize=2**14)
 def _is_junk(word: str) -> bool:
     reader = shared_proofreader()
     letters = "".join(_LETTERS.findall(word))

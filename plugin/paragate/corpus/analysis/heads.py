@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -23,9 +23,14 @@ class Regression:
     weights: np.ndarray
     bias: np.ndarray
 
+    @cached_property
+    def _parts(self) -> list[np.ndarray]:
+        return np.split(self.weights.astype(np.float64), [len(self.names)])
+
     def value(self, measures: Mapping[str, float], states: np.ndarray) -> float:
-        inputs = np.concatenate([[measures[name] for name in self.names], states])
-        return float(inputs @ self.weights + self.bias)
+        of_measures, of_states = self._parts
+        named = [measures[name] for name in self.names.tolist()]
+        return float(of_measures @ named + of_states @ states) + float(self.bias)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,6 +21,11 @@ Read = Callable[[Sequence[Pair]], Mapping[Pair, Reading]]
 # Stored with the heads, which hold only for the states that they were fitted on.
 ENCODERS = repr((entailment.MODEL, entailment.POOLS, embedding.MODEL))
 _FORM_POOLS = 5  # the first pools are of the text's own tokens
+_ODDS = [
+    f"odds.{order}_{verdict}"
+    for order in ("forward", "backward")
+    for verdict in ("against", "for", "neutral")
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,9 +88,17 @@ def is_readable(source: str, text: str) -> bool:
 
 
 def read_pairs(pairs: Sequence[Pair], read: Read) -> list[ReadPair]:
+    return read_mended([Mended.of(*pair) for pair in pairs], read)
+
+
+def both_forms(mended: Sequence[Mended]) -> list[Pair]:
     """Only a text that needed mending is read a second time."""
-    mended = [Mended.of(*pair) for pair in pairs]
-    readings = read(list(dict.fromkeys([*pairs, *((one.source, one.text) for one in mended)])))
+    pairs = ((one.source, text) for one in mended for text in (one.typed, one.text))
+    return list(dict.fromkeys(pairs))
+
+
+def read_mended(mended: Sequence[Mended], read: Read) -> list[ReadPair]:
+    readings = read(both_forms(mended))
     return [
         _read_pair(one, readings[one.source, one.text], readings[one.source, one.typed])
         for one in mended
@@ -95,10 +108,9 @@ def read_pairs(pairs: Sequence[Pair], read: Read) -> list[ReadPair]:
 def _read_pair(mended: Mended, reading: Reading, as_typed: Reading) -> ReadPair:
     changes = Changes.of((mended.source, mended.text), reading)
     measures = {**wording_measures(changes), **meaning_measures(changes, reading)}
-    for order, chances in zip(("forward", "backward"), reading.entailment, strict=True):
-        for place, verdict in enumerate(("against", "for", "neutral")):
-            rest = np.logaddexp(*np.delete(chances, place))
-            measures[f"odds.{order}_{verdict}"] = chances[place] - rest
+    chances = reading.entailment
+    odds = chances - np.logaddexp(chances[:, [1, 0, 0]], chances[:, [2, 2, 1]])  # the other two
+    measures.update(zip(_ODDS, odds.ravel().tolist(), strict=True))
     return ReadPair(
         mended=mended,
         source_words=words(mended.source[:CHARACTERS_READ]),

@@ -1,6 +1,7 @@
 """One spelling for a sentence, however its corpus was tokenised or capitalised."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -22,6 +23,7 @@ _REWRITES = [
 ]
 
 
+@lru_cache(maxsize=256)  # a source comes again with each of its paraphrases
 def plain_form(text: str) -> str:
     """Lower case, with no quotation marks, no space before punctuation and none at the end."""
     text = unicodedata.normalize("NFKC", text).lower()

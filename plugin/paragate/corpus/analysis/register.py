@@ -1,5 +1,7 @@
 """Words that mark a style, be it archaic, chatty or rude. A change of style trades them."""
 
+from functools import lru_cache
+
 import regex
 
 from paragate.checks.quick.proofreader import shared_proofreader
@@ -25,6 +27,7 @@ _LONGEST = 30
 _IN_USE_ZIPF = 3.0
 
 
+@lru_cache(maxsize=2**14)
 def is_marked(word: str) -> bool:
     if len(word) > _LONGEST:
         return False

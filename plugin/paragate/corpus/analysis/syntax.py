@@ -1,14 +1,16 @@
 """Parts of speech, and how alike two sentences are in them."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import TypeVar
 
 from rapidfuzz.distance import Levenshtein
 from textblob.en import parser
 
 from paragate.checks.quick.proofreader import shared_proofreader
+
+Item = TypeVar("Item", bound=Hashable)
 
 PARTS = ("NN", "VB", "JJ", "RB", "PR", "DT", "IN", "TO", "CC", "CD", "MD", "WH", "other")
 _BY_INITIAL = {"W": "WH"}
@@ -16,7 +18,7 @@ _BY_INITIAL = {"W": "WH"}
 
 def parts_of_speech(words: Sequence[str]) -> list[str]:
     """One of PARTS for each folded word: its commonest tag, or a guess from its ending."""
-    return [_part(word) for word in words]
+    return list(map(_part, words))
 
 
 def syntactic_similarity(source: Sequence[str], text: Sequence[str]) -> float:
@@ -27,8 +29,22 @@ def syntactic_similarity(source: Sequence[str], text: Sequence[str]) -> float:
 
 
 def dice(first: Iterable[Hashable], second: Iterable[Hashable]) -> float:
-    ours, theirs = Counter(first), Counter(second)
-    return 2 * (ours & theirs).total() / max(1, ours.total() + theirs.total())
+    ours, theirs = list(first), list(second)
+    return 2 * (len(ours) - len(without(ours, theirs))) / max(1, len(ours) + len(theirs))
+
+
+def without(items: Iterable[Item], others: Iterable[Item]) -> list[Item]:
+    """What is left when each of `others` cancels one equal item. Counter is slow on so few."""
+    spare: dict[Item, int] = {}
+    for item in others:
+        spare[item] = spare.get(item, 0) + 1
+    left = []
+    for item in items:
+        if spare.get(item):
+            spare[item] -= 1
+        else:
+            left.append(item)
+    return left
 
 
 @lru_cache(maxsize=2**16)

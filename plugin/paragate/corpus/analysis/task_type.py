@@ -26,10 +26,15 @@ class TaskClassifier:
     def _rows(self) -> dict[str, int]:
         return {term: row for row, term in enumerate(self.terms.tolist())}
 
+    @cached_property
+    def _names(self) -> list[str]:
+        return list(self.names.tolist())
+
     def classify(self, measures: dict[str, float], terms: list[str]) -> str:
-        scores = np.array([measures[name] for name in self.names]) @ self.weights + self.bias
+        scores = np.array([measures[name] for name in self._names]) @ self.weights + self.bias
         if rows := [self._rows[term] for term in terms if term in self._rows]:
-            scores += self.rarities[rows] @ self.term_weights[rows] / hypot(*self.rarities[rows])
+            rarities = self.rarities[rows]
+            scores += rarities @ self.term_weights[rows] / hypot(*rarities.tolist())
         return TASK_TYPES[int(scores.argmax())]
 
 
