@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from paragate.checks.japanese.measures import meaning_shares
 from paragate.checks.languages import DEFAULT, LANGUAGES
+from paragate.checks.turns import Turns
 from paragate.cli.main import main
 from paragate.corpus.analysis.dimensions import shares_by_words
 from paragate.jobs.rating import with_ratings
@@ -22,7 +23,6 @@ from paragate.services.export.exporting import ExportQuery
 from paragate.services.export.rating_filter import dimensions_in
 from paragate.services.insight.corpus_sample import corpus_sample
 from paragate.settings import Settings
-from paragate_workers.work import Prompt, WrittenSet
 from tests.support.office import Office, assessment_of
 from tests.support.transfer import exported
 
@@ -43,7 +43,9 @@ async def office(database_url, assessor):
         await office.work("ann", "s1", lambda _: TEXTS)
         batch = await assess.lease_batch(office.backend)
         [written] = batch.call.sets
-        rated = with_ratings(assessment_of(written), written, DEFAULT, assessor)
+        [rated] = await Turns().run(
+            with_ratings([assessment_of(written)], [written], DEFAULT, assessor)
+        )
         await assess.store_assessments(office.backend, batch, [rated])
         await office.work("bob", "s2", lambda _: [UNRATED])
         await office.run_jobs(hours=2)
@@ -141,12 +143,6 @@ async def test_the_sample_says_when_it_is_not_the_whole(office):
 def test_a_filter_that_cannot_be_meant_is_refused(query, message):
     with pytest.raises(ValidationError, match=message):
         ExportQuery(**query)
-
-
-def test_an_assessment_survives_a_failure_to_rate():
-    written = WrittenSet(prompt=Prompt(text=PROMPT), texts=(FAR,))
-    assessment = assessment_of(written)
-    assert with_ratings(assessment, written, DEFAULT, assessor=None) == assessment
 
 
 def test_the_web_process_imports_no_large_model_for_the_page():

@@ -17,11 +17,11 @@ from paragate.checks.deep.reading import Pair, Reading, Reads
 from paragate.checks.deep.scoring import assessments
 from paragate.checks.deep.table import Summary, Table, tabulate
 from paragate.checks.quick.proofreader import shared_proofreader
+from paragate.checks.reading_cache import ReadingCache
 from paragate.checks.results import EarlierSet, Hint, SetAssessment
+from paragate.checks.steps import Steps, chunks
 from paragate_workers.work import Prompt, WrittenSet
 
-_CHUNK_CHARACTERS = 16_000  # about 200 short pairs: a second or two
-_LEAST_PAIR_CHARACTERS = 60
 _CACHE_BYTES = 64 * 2**20
 
 
@@ -29,12 +29,10 @@ class Assessor:
     """Not thread-safe: call it from one thread at a time."""
 
     def __init__(self, reader: Reads, model: Model) -> None:
-        self._reader = reader
         self._model = model
         self._taught: tuple[Correction, Assessor] | None = None
-        # A draft comes again with each change to a sibling, and once more when it is submitted.
-        self._readings: LRUCache[Pair, Reading] = LRUCache(
-            _CACHE_BYTES, lambda reading: 30_000 + reading.word_states.nbytes
+        self._readings: ReadingCache[Reading] = ReadingCache(
+            reader.read, LRUCache(_CACHE_BYTES, lambda reading: 30_000 + reading.word_states.nbytes)
         )
 
     @classmethod
@@ -61,7 +59,7 @@ class Assessor:
         timeline = Timeline(
             Numbered(written=one.written, number=number) for number, one in enumerate(earlier)
         )
-        for chunk in _chunks(sets):
+        for chunk in chunks(sets):
             contexts = []
             for number, written in enumerate(chunk, len(summaries)):
                 contexts.append(timeline.context_of(written))
@@ -87,10 +85,13 @@ class Assessor:
 
     def read(self, pairs: Sequence[Pair]) -> dict[Pair, Reading]:
         """Recent readings are kept, so the corpus analysis does not pay for them again."""
-        readings = {pair: self._readings[pair] for pair in pairs if pair in self._readings}
-        fresh = self._reader.read([pair for pair in pairs if pair not in readings])
-        self._readings.update(fresh)
-        return readings | fresh
+        return self._readings.read(pairs)
+
+    def read_ahead(self, pairs: Sequence[Pair]) -> Steps[None]:
+        return self._readings.read_ahead(pairs)
+
+    def pairs_to_read(self, sets: Sequence[WrittenSet]) -> list[Pair]:
+        return [pair for written in sets for pair in pairs_to_read(written).values()]
 
     def _tabulate(
         self,
@@ -98,20 +99,5 @@ class Assessor:
         contexts: Sequence[Context[Numbered]],
         earlier: Sequence[Summary],
     ) -> Table:
-        pairs = [pair for written in sets for pair in pairs_to_read(written).values()]
-        observed = observe(sets, contexts, self.read(pairs))
+        observed = observe(sets, contexts, self.read(self.pairs_to_read(sets)))
         return tabulate(observed, self._model.probes.apply(observed), earlier)
-
-
-def _chunks(sets: Sequence[WrittenSet]) -> Iterator[list[WrittenSet]]:
-    chunk: list[WrittenSet] = []
-    characters = 0
-    for written in sets:
-        chunk.append(written)
-        prompt = len(written.prompt.text)
-        characters += sum(max(_LEAST_PAIR_CHARACTERS, prompt + len(text)) for text in written.texts)
-        if characters >= _CHUNK_CHARACTERS:
-            yield chunk
-            chunk, characters = [], 0
-    if chunk:
-        yield chunk

@@ -1,19 +1,20 @@
 """The model process: assessment and deep hints, served to this node on loopback."""
 
 import asyncio
+import gc
 import hmac
 import socket
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 from pydantic import BaseModel
 
 from paragate.checks.languages import DEFAULT, LANGUAGES
-from paragate.checks.languages.language import Learns
-from paragate.jobs.rating import with_ratings
+from paragate.checks.languages.language import Assesses, Learns
+from paragate.checks.steps import Steps
+from paragate.checks.turns import Turns
+from paragate.jobs.rating import assess_and_rate
 from paragate.logs import log_failure
 from paragate.services.assessment.model_client import (
     AssessAnswer,
@@ -24,8 +25,7 @@ from paragate.services.assessment.model_client import (
 )
 from paragate.services.assessment.per_language import PerLanguage
 from paragate.settings import Settings
-
-Result = TypeVar("Result")
+from paragate_workers.work import WrittenSet
 
 
 class _Host:
@@ -33,7 +33,7 @@ class _Host:
         self._secret = secret
         self._assessors = PerLanguage(lambda one: one.load_assessor(settings.models_folder))
         self.loading = self._assessors.loading(DEFAULT.code)
-        self._thread = ThreadPoolExecutor(max_workers=1)  # the models are not thread-safe
+        self._turns = Turns()
 
     @web.middleware
     async def guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -56,27 +56,21 @@ class _Host:
         assessor = await self._assessors.get(call.language)
         if call.correction and isinstance(assessor, Learns):
             assessor = assessor.taught(call.correction)
-        results = (
-            with_ratings(result, written, LANGUAGES[call.language], assessor)
-            for result, written in zip(
-                assessor.assess(call.sets, call.earlier), call.sets, strict=True
-            )
-        )
-        # Step by step, so that deep hints get their turn during a long submission.
-        assessments = [await self._run(lambda: next(results)) for _ in call.sets]
-        return _respond(AssessAnswer(assessments=assessments))
+        work = assess_and_rate(call.sets, call.earlier, LANGUAGES[call.language], assessor)
+        return _respond(AssessAnswer(assessments=await self._turns.run(work)))
 
     async def hints(self, request: web.Request) -> web.Response:
         call = HintsCall.model_validate_json(await request.read())
         # The first draft in a language starts its load. Waiting would hold up everyone's hints.
         if not (loading := self._assessors.loading(call.language)).done():
             return web.Response(status=503)
-        assessor = loading.result()
-        hints = await self._run(lambda: assessor.deep_hints(call.prompt, call.texts))
-        return _respond(HintsAnswer(hints=hints))
+        return _respond(await self._turns.run(_deep_hints(call, loading.result())))
 
-    async def _run(self, work: Callable[[], Result]) -> Result:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+
+def _deep_hints(call: HintsCall, assessor: Assesses) -> Steps[HintsAnswer]:
+    draft = WrittenSet(prompt=call.prompt, texts=tuple(call.texts))
+    yield from assessor.read_ahead(assessor.pairs_to_read([draft]))
+    return HintsAnswer(hints=assessor.deep_hints(call.prompt, call.texts))
 
 
 def _respond(answer: BaseModel) -> web.Response:
@@ -95,5 +89,6 @@ async def host_models(
     await runner.setup()
     await web.SockSite(runner, listener).start()
     await host.loading
+    gc.freeze()  # or each full collection would walk the dictionaries and libraries again
     ready()
     await asyncio.Event().wait()

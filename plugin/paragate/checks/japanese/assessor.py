@@ -18,11 +18,12 @@ from paragate.checks.japanese.verdicts import (
     summary_of,
     without_idioms,
 )
+from paragate.checks.reading_cache import ReadingCache
 from paragate.checks.results import EarlierSet, Hint, SetAssessment
+from paragate.checks.steps import Steps, chunks, pairs_of
 from paragate_workers.text import words
 from paragate_workers.work import Prompt, WrittenSet
 
-_TEXTS_A_CHUNK = 48  # deep hints wait for a chunk
 _PAIRS_KEPT = 2_000
 _IF_SWAPPED = 0.85
 
@@ -31,9 +32,8 @@ class JapaneseAssessor:
     """Not thread-safe: call it from one thread at a time."""
 
     def __init__(self, reader: Reader, head: Head) -> None:
-        self._reader = reader
         self._head = head
-        self._measured: LRUCache[Pair, Measures] = LRUCache(_PAIRS_KEPT)
+        self._measured: ReadingCache[Measures] = ReadingCache(reader.read, LRUCache(_PAIRS_KEPT))
 
     @classmethod
     def load(cls, models_folder: Path | None = None) -> "JapaneseAssessor":
@@ -48,7 +48,7 @@ class JapaneseAssessor:
     ) -> Iterator[SetAssessment]:
         """One result for each set. Both `sets` and `earlier` are in time order."""
         timeline = Timeline(SplitSet(one.written, one.summary) for one in earlier)
-        for chunk in _chunks(sets):
+        for chunk in chunks(sets):
             measured = self.measure(chunk)
             on_progress(sum(len(written.texts) for written in chunk))
             for split in map(SplitSet, chunk):
@@ -68,11 +68,13 @@ class JapaneseAssessor:
         return [meaning_shares(measured[pair]) if pair in measured else {} for pair in pairs]
 
     def measure(self, sets: Sequence[WrittenSet]) -> dict[Pair, Measures]:
-        pairs = [(one.prompt.text, text) for one in sets for text in one.texts]
-        known = {pair: self._measured[pair] for pair in pairs if pair in self._measured}
-        fresh = self._reader.read([p for p in pairs if p not in known and all(map(words, p))])
-        self._measured.update(fresh)
-        return known | fresh
+        return self._measured.read(self.pairs_to_read(sets))
+
+    def read_ahead(self, pairs: Sequence[Pair]) -> Steps[None]:
+        return self._measured.read_ahead(pairs)
+
+    def pairs_to_read(self, sets: Sequence[WrittenSet]) -> list[Pair]:
+        return [pair for written in sets for pair in pairs_of(written) if all(map(words, pair))]
 
     def _changed(self, measures: Measures | None) -> float:
         if not measures:
@@ -99,12 +101,3 @@ class JapaneseAssessor:
             summary=summary_of(found),
             model_version=self._head.version,
         )
-
-
-def _chunks(sets: Sequence[WrittenSet]) -> Iterator[Sequence[WrittenSet]]:
-    start = texts = 0
-    for end, written in enumerate(sets, 1):
-        texts += len(written.texts)
-        if texts >= _TEXTS_A_CHUNK or end == len(sets):
-            yield sets[start:end]
-            start, texts = end, 0

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from paragate.checks.correction import Correction
+from paragate.checks.deep.reading import Pair
 from paragate.checks.results import EarlierSet, Hint, SetAssessment
+from paragate.checks.steps import Steps
 from paragate.errors import InvalidInputError
 from paragate_workers.work import Prompt, WrittenSet
 
@@ -26,6 +28,12 @@ class Assesses(Protocol):
     ) -> Iterator[SetAssessment]: ...
 
     def deep_hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]: ...
+
+    def pairs_to_read(self, sets: Sequence[WrittenSet]) -> list[Pair]:
+        """What its encoders need to read, to assess these sets or give hints on them."""
+
+    def read_ahead(self, pairs: Sequence[Pair]) -> Steps[None]:
+        """Does the encoders' work in short steps. What follows at once finds it done."""
 
 
 @runtime_checkable

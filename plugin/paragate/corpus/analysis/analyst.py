@@ -7,10 +7,9 @@ from paragate.checks.overlap import Split, overlap_of
 from paragate.checks.ratings import Ratings
 from paragate.corpus.analysis.dimensions import on_scale, shares_by_words, shares_of
 from paragate.corpus.analysis.heads import shipped_heads
-from paragate.corpus.analysis.pairs import Read, ReadPair, is_readable, read_pairs
+from paragate.corpus.analysis.pairs import Mended, Read, ReadPair, is_readable, read_mended
 from paragate.corpus.analysis.task_type import task_inputs
 from paragate_workers.text import words
-from paragate_workers.work import WrittenSet
 
 Rate = Callable[[Sequence[Pair]], list[Ratings]]
 
@@ -23,8 +22,13 @@ class Analyst:
         self._heads = shipped_heads()
 
     def rate(self, pairs: Sequence[Pair]) -> list[Ratings]:
-        readable = [pair for pair in dict.fromkeys(pairs) if is_readable(*pair)]
-        rated = dict(zip(readable, map(self._rate, read_pairs(readable, self._read)), strict=True))
+        return self.rate_mended(pairs, mend(pairs))
+
+    def rate_mended(self, pairs: Sequence[Pair], mended: Sequence[Mended]) -> list[Ratings]:
+        rated = {
+            (one.mended.source, one.mended.typed): self._rate(one)
+            for one in read_mended(mended, self._read)
+        }
         return [rated.get(pair) or rate_by_words(*pair) for pair in pairs]
 
     def _rate(self, pair: ReadPair) -> Ratings:
@@ -35,6 +39,11 @@ class Analyst:
         )
 
 
+def mend(pairs: Sequence[Pair]) -> list[Mended]:
+    """Those of the pairs that the English models can read."""
+    return [Mended.of(*pair) for pair in dict.fromkeys(pairs) if is_readable(*pair)]
+
+
 def rate_by_words(source: str, text: str, split: Split = words) -> Ratings:
     """For a pair that the English models cannot read."""
     return Ratings(
@@ -42,7 +51,3 @@ def rate_by_words(source: str, text: str, split: Split = words) -> Ratings:
         overlap=overlap_of(source, text, split),
         task_type=None,
     )
-
-
-def pairs_of(written: WrittenSet) -> list[Pair]:
-    return [(written.prompt.text, text) for text in written.texts]

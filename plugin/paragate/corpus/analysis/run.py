@@ -7,7 +7,8 @@ from typing import cast
 from paragate.checks.balance import balanced
 from paragate.checks.ratings import RatedPair, Ratings
 from paragate.checks.results import SetAssessment
-from paragate.corpus.analysis.analyst import Rate, pairs_of
+from paragate.checks.steps import pairs_of
+from paragate.corpus.analysis.analyst import Rate
 from paragate.corpus.entries import Entry, time_order
 from paragate.corpus.judging import judge
 from paragate.corpus.records import Record, result_records
