@@ -22,6 +22,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import aiohttp
@@ -137,9 +138,15 @@ def time_plain_stack(drafts: list[Draft]) -> list[float]:
 
 
 @contextmanager
-def server(key: str, database: str = "sqlite:///benchmark.db") -> Iterator[str]:
+def server(
+    key: str, database: str = "sqlite:///benchmark.db", *, checkout: Path | None = None
+) -> Iterator[str]:
+    """Runs the installed code, or that of a `checkout`."""
     command = [sys.executable, "-m", "paragate", "serve", "--port", "0", "--processes", "1"]
     env = os.environ | {"PARAGATE_API_KEY": key, "PARAGATE_DATABASE": database}
+    if checkout:
+        packages = (checkout.resolve() / name for name in ("plugin", "workers", "migrations"))
+        env["PYTHONPATH"] = os.pathsep.join(map(str, packages))
     with (
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen(

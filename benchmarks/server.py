@@ -118,21 +118,6 @@ async def time_history(client: Client, sets: int) -> dict[str, float]:
     }
 
 
-async def time_writes(client: Client) -> None:
-    project = await Project.create(client, tracks(5), settle_seconds=0, shadow=True)
-    start = time.perf_counter()
-    sessions = await asyncio.gather(*(project.open() for _ in range(200)))
-    opened = time.perf_counter()
-    await asyncio.gather(*map(project.submit, sessions))
-    submitted = time.perf_counter()
-    await project.decided(sessions[-1])
-    print(
-        f"\n200 workers at once, 5 sets each: {200 / (opened - start):.0f} sessions a second,"
-        f" {200 / (submitted - opened):.0f} submissions a second,"
-        f" {200 / (time.perf_counter() - start):.0f} a second from session to decision"
-    )
-
-
 async def time_typing(client: Client, http: aiohttp.ClientSession, people: int) -> None:
     typists, chance = Typists(), random.Random(people)
     project = await Project.create(client, [prompt.text for prompt in typists.prompts])
@@ -201,7 +186,6 @@ async def run() -> None:
             client = Client(http, key)
             for people in (10, 100, 500, 1500):
                 await time_typing(client, http, people)
-            await time_writes(client)
             show("Usual, ten times", await time_calls(client, 1), await time_calls(client, 10))
             few, many = await time_history(client, 10), await time_history(client, 10_000)
             show("A worker with 10 sets, with 10,000", few, many)
