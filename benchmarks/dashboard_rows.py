@@ -31,6 +31,8 @@ _OPTIONS = ProjectOptions(
     at_deadline="return",
 )
 _MISTAKES = [[], [], [], [], ["semantic"], ["misspelling"], ["linguistic", "misspelling"]]
+_STATES = {"pending": "settling", "hold": "held", "pay": "pay"}
+_TERMS = {"language": "en", "fields": TEXTS, "full_task": 0, "rate": 0, "revision": 0}
 
 Rows = dict[type[Base], list[dict[str, Any]]]
 
@@ -93,7 +95,10 @@ def _add_submission(
             "worker_id": worker if verified else None,
             "opened_at": at,
             "submitted_at": at,
+            "state": _STATES[decision] if verified else "unverified",
+            "settles_at": at + timedelta(hours=1),
             "decision": decision,
+            **_TERMS,
             "reasons": ["A reason."],
             "would_have": None if verified else "pay",
             "draw": random.random(),
@@ -112,6 +117,7 @@ def _add_submission(
                 "texts": [
                     f"Please buy {set_id} packs of green tea, take {n}" for n in range(TEXTS)
                 ],
+                "fingerprint": f"{set_id:032x}",
                 "submitted_at": at,
                 "cheating": 0.9 if cheats else 0.03,
                 "text_results": [_result(each) for each in labels],

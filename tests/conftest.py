@@ -37,6 +37,13 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.fixture(autouse=True)
+def no_real_platform(monkeypatch):
+    """A test that needs Prolific points these at the fake, and they are put back afterwards."""
+    monkeypatch.setenv("PARAGATE_PROLIFIC_TOKEN", "")
+    monkeypatch.setenv("PARAGATE_PROLIFIC_URL", "http://127.0.0.1:9/unused/")
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     if not SHARED_DATA.is_dir():

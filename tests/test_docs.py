@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from paragate.cli.main import main
+from paragate.platforms.prolific import ProlificSettings
 from paragate.services.projects.options import ProjectOptions
 from paragate.settings import Settings
 
@@ -21,6 +22,7 @@ def read(*pages):
 def test_every_setting_option_command_and_page_is_named():
     wanted = [
         *(f"`PARAGATE_{name.upper()}`" for name in Settings.model_fields),
+        *(f"`PARAGATE_PROLIFIC_{name.upper()}`" for name in ProlificSettings.model_fields),
         *(f"`{name}`" for name in ProjectOptions.model_fields),
         *(f"paragate {name}" for name in main.list_commands(None)),
     ]

@@ -8,13 +8,14 @@ from sqlalchemy import Connection
 
 from paragate.settings import Settings
 from paragate.store import tables
-from paragate.store.columns import UtcTime
-from paragate.store.database import Database
+from paragate.store.columns import Prose, UtcTime
+from paragate.store.database import SCHEMA_LOCK, Database
 
 
 def _render_plain_types(kind: str, item: object, _context: object) -> str | Literal[False]:
     # A migration must not import today's code.
-    return "sa.DateTime()" if kind == "type" and isinstance(item, UtcTime) else False
+    plain: dict[type, str] = {UtcTime: "sa.DateTime()", Prose: "sa.Text()"}
+    return plain.get(type(item), False) if kind == "type" else False
 
 
 def _run(connection: Connection) -> None:
@@ -28,7 +29,7 @@ def _run(connection: Connection) -> None:
 
 async def _connect_and_run() -> None:
     database = Database(Settings().database)
-    async with database.write() as session:
+    async with database.write(SCHEMA_LOCK) as session:
         await (await session.connection()).run_sync(_run)
     await database.close()
 

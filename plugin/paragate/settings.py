@@ -20,8 +20,6 @@ class Settings(BaseSettings):
     api_key: SecretStr | None = None
     models_folder: Path | None = None
     session_seconds: int = Field(default=7 * 86_400, ge=1, le=365 * 86_400)
-    prolific_token: SecretStr | None = None
-    prolific_url: str = "https://api.prolific.com/api/v1/"
 
     @field_validator("public_url")
     @classmethod

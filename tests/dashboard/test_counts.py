@@ -95,7 +95,7 @@ async def test_the_overview_shows_money_progress_and_holds_near_their_deadline(o
         pay_per_submission="0.35",
         currency="EUR",
         sets_per_prompt=2,
-        deadline_days=10,
+        deadline_days=15,
         at_deadline="return",
     )
     for n in range(3):
@@ -135,3 +135,13 @@ async def test_a_prompt_looks_ambiguous_when_sincere_workers_misread_it_but_not_
     async with office.backend.read() as tx:
         page = await list_prompts(tx, office.project.id, PromptQuery(show="ambiguous"))
     assert [(one.id, one.error_rate) for one in page.items] == [(misread, 1.0)]
+
+
+async def test_work_keeps_the_pay_that_it_was_done_for(office):
+    await office.work("ann", "before any pay was set", honest)
+    for changes in ({"pay_per_submission": "1"}, {"pay_per_submission": "5"}, {"currency": "EUR"}):
+        await office.change(**changes)
+        await office.work("ann", str(changes), honest)
+    await settle(office)
+    paid = (await overview(office)).payments["pay"]
+    assert (paid.submissions, paid.money, paid.other_currencies) == (4, 5, {"USD": 7})

@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from paragate.services.payments.lifecycle import upcoming_of
 from paragate.settings import Settings
-from paragate.store.tables import Proposal, Submission
+from paragate.store.tables import Submission
 from tests.support.office import dropping
 from tests.support.site import KEY, Site, settle
 
@@ -41,8 +42,8 @@ def hold(site, n):
 
 
 def upcoming(site):
-    names = {row.id: row.external_id for row in site.run(site.office.rows(Submission))}
-    return {names[row.submission_id]: row for row in site.run(site.office.rows(Proposal))}
+    rows = site.run(site.office.rows(Submission))
+    return {row.external_id: upcoming_of(row) for row in rows if row.upcoming}
 
 
 def test_the_queue_is_worked_by_keyboard_alone(site, desk):
@@ -52,7 +53,9 @@ def test_the_queue_is_worked_by_keyboard_alone(site, desk):
     desk.keyboard.type("u")
     expect(second.get_by_role("button", name="correct")).to_have_attribute("aria-pressed", "true")
 
-    desk.keyboard.type("ar")  # faster than the page loads: each key must meet the next submission
+    desk.keyboard.type("a")
+    expect(desk.locator(".case h2")).to_contain_text("w1")
+    desk.keyboard.type("r")
     expect(desk.locator(".case h2")).to_contain_text("w2")
     assert {name: row.decision for name, row in upcoming(site).items()} == {
         "s0": "pay",
@@ -65,6 +68,47 @@ def test_the_queue_is_worked_by_keyboard_alone(site, desk):
     desk.keyboard.type("xjjxp")
     expect(desk.locator("#toast")).to_contain_text("2 submissions will be paid in 10 minutes")
     assert sorted(upcoming(site)) == ["s0", "s1", "s3"]
+
+
+def decisions(site):
+    return {name: one.decision for name, one in upcoming(site).items()}
+
+
+def test_a_second_click_or_key_decides_nothing_unseen(site, desk):
+    reject = desk.locator(".case").get_by_role("button", name="Reject")
+    desk.clock.pause_at(desk.evaluate("Date.now()") / 1000 + 60)
+    reject.click()
+    expect(desk.locator(".case h2")).to_contain_text("w1")
+    reject.click()  # at the same instant, by the page's clock
+    desk.evaluate("""() => {
+        const press = () => new KeyboardEvent("keydown", {key: "r", bubbles: true});
+        [press(), press()].forEach((event) => document.body.dispatchEvent(event));
+    }""")
+    expect(desk.locator("#toast")).to_contain_text("ignored")
+    expect(desk.locator(".case h2")).to_contain_text("w2")
+    assert decisions(site) == {"s0": "reject", "s1": "reject"}
+
+
+def test_another_reviewers_decision_is_neither_replaced_nor_undone(site, desk):
+    desk.clock.pause_at(desk.evaluate("Date.now()") / 1000 + 60)
+    site.run(site.office.review("s0", "reject", by="rita"))
+    desk.keyboard.type("a")
+    expect(desk.locator("#toast")).to_contain_text("rita has decided to reject")
+    expect(desk.get_by_role("button", name="Undo rita’s decision to reject")).to_be_visible()
+    desk.keyboard.type("u")
+    expect(desk.locator("#toast")).to_contain_text("Nothing to undo")
+    assert decisions(site) == {"s0": "reject"}
+
+
+def test_undo_does_not_reach_past_a_request_to_return(site, desk):
+    desk.on("dialog", lambda dialog: dialog.accept())
+    desk.keyboard.type("r")
+    expect(desk.locator(".case h2")).to_contain_text("w1")
+    desk.keyboard.type("t")
+    expect(desk.locator(".case h2")).to_contain_text("w2")
+    desk.keyboard.type("u")
+    expect(desk.locator("#toast")).to_contain_text("Nothing to undo")
+    assert decisions(site) == {"s0": "reject"}
 
 
 def test_an_update_keeps_the_open_submission_the_selection_and_the_note(site, desk):

@@ -6,8 +6,8 @@ from yarl import URL
 
 from paragate.services.core.backend import open_backend
 from paragate.services.insight.preflight import PING, preflight, try_address
-from paragate.settings import Settings
-from tests.support.fake_prolific import TOKEN, FakeProlific
+from tests.support.fake_prolific import FakeProlific
+from tests.support.internals import settings_with_prolific
 from tests.support.office import Office
 from tests.support.receiver import Receiver
 
@@ -20,9 +20,8 @@ def prolific():
 
 @pytest.fixture
 async def office(tmp_path, prolific):
-    at_the_fake = {"prolific_token": TOKEN, "prolific_url": f"{prolific.url}/api/v1/"}
     async with open_backend(
-        Settings(database=f"sqlite:///{tmp_path}/a.db", **at_the_fake)
+        settings_with_prolific(prolific, database=f"sqlite:///{tmp_path}/a.db")
     ) as backend:
         office = Office(backend)
         await office.new_project(webhook_url=None)
@@ -84,3 +83,9 @@ async def test_a_study_must_wait_for_review(office, prolific):
 async def test_no_prompts_or_prompts_in_another_language_stop_a_launch(office, prompts):
     await office.new_project(prompts, webhook_url=None)
     assert (await check(office, "prompts")).result == "stops"
+
+
+async def test_the_completion_code_must_be_the_studys(office):
+    await office.change(prolific_study="study1", at_deadline="pay", completion_code="D0NE")
+    found = await check(office, "study")
+    assert (found.result, found.message.endswith("The study has: DONE.")) == ("stops", True)

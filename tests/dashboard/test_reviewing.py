@@ -1,7 +1,10 @@
+import json
 from math import comb
 
 import pytest
 from sklearn.metrics import cohen_kappa_score
+from sqlalchemy import select
+from yarl import URL
 
 from paragate.services.insight.estimates import kappa, share_interval
 from paragate.services.review.appeals import file_appeal
@@ -9,6 +12,7 @@ from paragate.store.tables import SetReview, StoredSet, Submission, TextLabel
 from paragate.web.dashboard.formats import LABEL_MEANINGS
 from tests.support.office import dropping, honest, unclear
 from tests.support.site import fill, settle
+from tests.support.transfer import import_rows
 
 
 async def label(admin, office, submission, labels, *, only=None, **how):
@@ -213,3 +217,92 @@ async def test_the_holds_are_not_all_clear_while_one_is_appealed(admin, office):
     page = await admin.read("/dashboard/review")
     assert "an appeal is waiting" in page
     assert "All clear" not in page
+
+
+@pytest.mark.parametrize("route", ["one", "bulk"])
+async def test_confirming_the_models_cheating_labels_outlasts_a_payment(admin, office, route):
+    sent = await office.work("dropper", "s1", dropping, sets=3)
+    await settle(office)
+    async with office.backend.write() as tx:
+        for stored in await tx.db.scalars(select(StoredSet)):
+            stored.text_results = [one | {"labels": ["cheating"]} for one in stored.text_results]
+    await label(admin, office, sent, ["cheating"])
+    if route == "bulk":
+        await admin.api("POST", "reviews", {"submissions": [sent.id], "action": "pay"})
+    else:
+        await office.review("s1", "pay")
+    found = await admin.api("GET", f"submissions/{sent.id}")
+    assert (found["decision"], {one["verdict"] for one in found["sets"]}) == ("pay", {"cheated"})
+
+
+async def test_a_reviewers_labels_are_grounds_for_a_rejection(admin, office):
+    await office.change(settle_seconds=3600)
+    sent = await office.work("sly", "s1", honest)
+    await settle(office)
+    await label(admin, office, sent, ["cheating"])
+    await office.review("s1", "reject")
+    gate = await office.gate("s1")
+    assert (gate.decision, "A reviewer read" in gate.reasons[0]) == ("reject", True)
+
+
+async def test_labels_that_will_pay_say_so_and_can_be_undone(admin, office):
+    await office.change(grace_seconds=600)
+    sent = await office.work("vague", "s1", unclear, sets=3)
+    await office.work("vague", "s2", unclear, sets=3)
+    await settle(office)
+    sets = await office.rows(StoredSet, submission_id=sent.id)
+    labelling = json.dumps({"texts": [{"set": one.id, "index": 0, "labels": []} for one in sets]})
+    answer = await admin.post("/dashboard/review/label", submission=sent.id, labelling=labelling)
+    notice = (await answer.json())["notice"]
+    assert "it will be paid in 10 minutes" in notice
+    assert "other automatic holds (1)" in notice
+    assert await queue(admin, office, "upcoming") == ["s1"]
+    await label(admin, office, sent, ["cheating"])
+    await settle(office, hours=1)
+    assert await office.decision("s1") == "hold"
+
+
+async def test_closed_work_waits_for_a_persons_choice(admin, office):
+    await office.work("ann", "s1", honest)
+    await import_rows(
+        office, ("Submission id", "Participant id", "Status"), ("s1", "ann", "RETURNED")
+    )
+    await settle(office)
+    assert (await queue(admin, office, "holds"), await queue(admin, office, "alerts")) == (
+        [],
+        ["s1"],
+    )
+    assert 'value="pay"' in await admin.read("/dashboard/review?queue=alerts")
+
+
+@pytest.mark.parametrize("role", ["read", "review"])
+async def test_staff_get_nothing_that_acts_as_the_worker(admin, office, role):
+    await office.change(grace_seconds=600, trust_url_ids=True)
+    sent = await office.work("dropper", "s1", dropping, sets=3)
+    await settle(office)
+    await office.review("s1", "reject")
+    key, token = await new_key(admin, "staff", role), await office.status_token("s1")
+    project = f"projects/{office.project.id}"
+    paths = ["submissions", f"submissions/{sent.id}", f"{project}/submissions/s1", "deliveries"]
+    paths += [
+        "projects",
+        f"{project}/queue?queue=upcoming",
+        f"{project}/what-if",
+        "workers/dropper/sets",
+    ]
+    seen = [json.dumps(await admin.api("GET", path, key=key)) for path in paths]
+    await admin.sign_in(key)
+    for page in (f"submissions/one?id={sent.id}", "deliveries", "review?queue=upcoming"):
+        seen.append(await admin.read(f"/dashboard/{page}"))
+    for secret in (token, sent.receipt, office.project.public_key):
+        assert secret not in "".join(seen)
+
+    view = URL((await admin.api("GET", f"submissions/{sent.id}", key=key))["status_url"]).path
+    assert "Your payment is on hold" in await admin.read(view)
+    assert (await admin.client.post(view, data={"message": "Unfair"})).status == 403
+    assert await queue(admin, office, "upcoming") == ["s1"]
+
+    own = URL((await admin.api("GET", f"submissions/{sent.id}"))["status_url"]).path
+    await admin.client.post(own, data={"message": "Unfair"})
+    trail = [one["action"] for one in (await admin.api("GET", "audit?submission=s1"))["items"]]
+    assert trail == ["decision_lapsed", "appeal", "reject"]

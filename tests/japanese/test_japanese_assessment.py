@@ -13,6 +13,7 @@ from paragate.checks.languages import LANGUAGES
 from paragate.checks.results import EarlierSet
 from paragate.cli.main import main
 from paragate_workers.evidence import Evidence
+from paragate_workers.facts import Facts
 from paragate_workers.policy import Policy, decide
 from paragate_workers.reputation import reputation_of
 from paragate_workers.work import Prompt, WrittenSet
@@ -66,7 +67,7 @@ def decision_on(assessor, work):
         Evidence(at=now, prompt=one.prompt.text, cheating=found.cheating, findings=found.findings)
         for one, found in zip(sets, assessor.assess(sets), strict=True)
     ]
-    return decide(Policy(), own=own, reputation=reputation_of(own, now=now)).decision
+    return decide(Policy(), Facts(own=own, reputation=reputation_of(own, now=now))).decision
 
 
 def test_a_habit_of_unrelated_sentences_is_held(japanese_assessor):

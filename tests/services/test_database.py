@@ -31,7 +31,7 @@ async def test_no_update_is_lost_between_connections(office, database_url):
     databases = [Database(database_url) for _ in range(4)]
 
     async def add_one(database):
-        async with database.write() as db:
+        async with database.write("count") as db:
             row = await db.get_one(Secret, "count")
             await asyncio.sleep(0)
             row.value = str(int(row.value) + 1)

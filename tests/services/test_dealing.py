@@ -64,3 +64,18 @@ async def test_a_strangers_junk_does_not_use_up_the_prompts(office):
     await office.send(await office.claim(None, None), dropping)
     await office.run_jobs()
     assert texts(await office.admit("ann", "s1")) == PROMPTS[:3]
+
+
+async def test_opening_pages_spreads_the_prompts_and_uses_none_up(office):
+    await office.new_project(PROMPTS[:20], sets_per_prompt=3, prompts_per_task=5)
+    opened = [texts(await office.claim(None, None)) for _ in range(12)]
+    assert Counter(text for task in opened for text in task) == dict.fromkeys(PROMPTS[:20], 3)
+    dealt = [len(texts(await office.admit(f"w{n}", f"s{n}"))) for n in range(12)]
+    assert dealt == [5] * 12
+
+
+async def test_good_unverified_work_counts_towards_the_wanted_sets(office):
+    await office.new_project(PROMPTS[:1], sets_per_prompt=1)
+    await office.send(await office.claim("ann", "s1"), honest)
+    await office.run_jobs()
+    assert texts(await office.claim("bob", "s2")) == []

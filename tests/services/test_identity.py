@@ -4,9 +4,11 @@ import pytest
 
 from paragate.errors import ConflictError
 from paragate.services.core.links import submission_status_path
+from paragate.services.payments import gate
 from paragate.services.payments.gate import NamedSubmission, verify_and_gate
 from paragate.services.review.appeals import read_case
 from paragate.store.tables import Submission
+from tests.support.internals import CrashError, crash_before_commit
 from tests.support.office import PROMPTS, dropping, honest
 
 RECEIPT = "made-by-the-widget-0123456789"
@@ -136,16 +138,33 @@ async def test_a_mistyped_worker_does_not_strand_honest_work(office):
     assert await office.announced() == [("s1", "pay")]
 
 
-async def test_a_long_gate_call_lets_others_in_but_nothing_is_decided_before_it_ends(office):
-    sent = await office.send(await office.claim("ann", "s1"), honest)
-    named = [NamedSubmission(submission="s1", worker="ann", receipt=sent.receipt)]
-    named += [NamedSubmission(submission=f"n{n}", worker="bob") for n in range(100)]
-    call = asyncio.create_task(verify_and_gate(office.backend, office.project.id, named))
-    await asyncio.sleep(0)
-    async with office.backend.write() as tx:
-        between_turns = await tx.db.get_one(Submission, sent.id)
-    assert between_turns.worker_id
-    assert between_turns.settles_at > office.now
-    assert len(await call) == len(named)
+async def claims(office, count):
+    named = []
+    for n in range(count):
+        sent = await office.send(await office.claim(f"w{n}", f"s{n}"), honest)
+        named.append(NamedSubmission(submission=f"s{n}", worker=f"w{n}", receipt=sent.receipt))
+    return named
+
+
+async def test_overlapping_gate_calls_put_no_decision_off(office, monkeypatch):
+    monkeypatch.setattr(gate, "_ROWS_A_TURN", 2)
+    named = await claims(office, 7)
+    calls = (
+        verify_and_gate(office.backend, office.project.id, rows)
+        for rows in (named, named[::-1], named)
+    )
+    for answers in await asyncio.gather(*calls):
+        assert all(answer.verified for answer in answers)
     await office.run_jobs()
-    assert await office.decision("s1") == "pay"
+    assert sorted(await office.announced()) == [(one.submission, "pay") for one in named]
+
+
+async def test_a_gate_calls_rows_wait_for_its_last_or_a_minute_if_it_dies(office, monkeypatch):
+    monkeypatch.setattr(gate, "_ROWS_A_TURN", 2)
+    named = await claims(office, 3)
+    with crash_before_commit(office.backend, 2), pytest.raises(CrashError):
+        await verify_and_gate(office.backend, office.project.id, named)
+    await office.run_jobs(seconds=59)
+    assert await office.announced() == []
+    await office.run_jobs(seconds=2)
+    assert await office.announced() == [("s0", "pay"), ("s1", "pay")]

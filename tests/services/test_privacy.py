@@ -42,7 +42,7 @@ async def test_erasure_waits_until_the_worker_has_their_pay(office):
             await erase(office)
         await office.run_jobs()
     (delivery,) = await office.rows(Delivery)
-    await record_attempt(office.backend, delivery.id, Attempt(result="delivered", detail=""))
+    await record_attempt(office.backend, delivery, Attempt(result="delivered", detail=""))
     await erase(office)
     with pytest.raises(NotFoundError):
         await office.worker(WORKER)

@@ -3,14 +3,15 @@ from datetime import timedelta
 import pytest
 
 from paragate.errors import ConflictError
-from paragate.jobs.deliver import send_next_to_prolific
-from paragate.platforms.prolific import Prolific
-from paragate.services.intake.admit import Claim
-from paragate.services.payments.reconcile import confirms_claim, lease_study, reconcile
-from paragate.settings import Settings
-from paragate.store.tables import Alert, Delivery
-from tests.support.fake_prolific import TOKEN, FakeProlific
-from tests.support.office import dropping, honest
+from paragate.services.insight.review_queue import queue_sizes
+from paragate.services.intake.admit import Claim, admit_claim, platform_confirms
+from paragate.services.payments.reconcile import reconcile_next
+from paragate.services.review.appeals import Resolution, file_appeal, resolve_appeal
+from paragate.store.tables import Alert, Appeal, Delivery
+from tests.support.fake_prolific import FakeProlific
+from tests.support.internals import send_due_to_prolific, settings_with_prolific
+from tests.support.office import PROMPTS, dropping, honest
+from tests.support.transfer import exported
 
 
 @pytest.fixture
@@ -21,12 +22,12 @@ def fake():
 
 @pytest.fixture
 def settings(database_url, fake):
-    return Settings(database=database_url, prolific_url=f"{fake.url}/api/v1/", prolific_token=TOKEN)
+    return settings_with_prolific(fake, database=database_url)
 
 
 class Study:
-    def __init__(self, office, prolific, fake):
-        self.office, self.prolific, self.fake = office, prolific, fake
+    def __init__(self, office, http, fake):
+        self.office, self.http, self.fake = office, http, fake
 
     async def finish(self, worker, submission, write, status="AWAITING REVIEW", sets=1):
         self.fake.add(submission, worker, status)
@@ -35,23 +36,22 @@ class Study:
 
     async def deliver(self, **passed):
         self.office.now += timedelta(**passed)
-        while await send_next_to_prolific(self.office.backend, self.prolific):
-            pass
+        await send_due_to_prolific(self.office.backend, self.http)
 
     async def reconcile(self):
         self.office.now += timedelta(minutes=6)
-        while project := await lease_study(self.office.backend):
-            await reconcile(self.office.backend, self.prolific, project)
+        while await reconcile_next(self.office.backend, self.http):
+            pass
 
     async def confirms(self, worker, submission):
         claim = Claim(project="key", worker=worker, submission=submission)
-        return await confirms_claim(self.prolific, self.office.project, claim)
+        return await platform_confirms(self.http, self.office.project, claim)
 
 
 @pytest.fixture
-async def study(office, http, fake, settings):
+async def study(office, http, fake):
     await office.change(prolific_study="study1", at_deadline="return")
-    return Study(office, Prolific(http, settings), fake)
+    return Study(office, http, fake)
 
 
 async def test_a_launch_is_verified_only_for_its_own_study_and_participant(study, fake):
@@ -107,14 +107,31 @@ async def test_an_approval_that_fails_at_first_works_minutes_later(study, fake):
     assert fake.payments == ["s1"]
 
 
-async def test_a_timed_out_submission_is_surfaced_and_stalls_no_other(study, office, fake):
-    await study.finish("ann", "s1", honest, status="TIMED-OUT")
+@pytest.mark.parametrize("status", ["TIMED-OUT", "RETURNED"])
+async def test_closed_work_is_approved_only_by_a_persons_choice(study, office, fake, status):
+    await study.finish("ann", "s1", honest, status=status)
     await study.finish("bob", "s2", honest)
     await study.deliver()
+    assert (fake.actions("s1"), fake.payments) == ([], ["s2"])
+    assert await office.alerts() == ["closed_there"]
+    await office.review("s1", "pay")
+    await study.deliver()
     await study.reconcile()
-    assert fake.payments == ["s2"]
-    assert await office.alerts() == ["prolific_failed", "closed_there"]
-    assert (await office.submission("s1")).confirmed_at is None
+    assert (fake.extra_places, await office.alerts()) == (["s1"], [])
+    assert len({row.worker for row in await exported(office)}) == 1 + (status != "RETURNED")
+
+
+async def test_work_that_prolific_opens_again_is_decided_as_usual(study, office, fake):
+    fake.add("s1", "ann", "TIMED-OUT")
+    await study.reconcile()
+    await office.work("ann", "s1", honest)
+    await office.run_jobs()
+    assert await office.decision("s1") == "hold"
+    fake.add("s1", "ann")
+    await study.reconcile()
+    await office.run_jobs()
+    await study.deliver()
+    assert (fake.payments, await office.alerts()) == (["s1"], [])
 
 
 async def test_a_study_that_is_not_ours_stalls_no_other(study, office, fake):
@@ -164,17 +181,98 @@ async def test_a_refused_rejection_is_surfaced(study, office, fake):
     await study.finish("cal", "s1", dropping, sets=3)
     await office.review("s1", "reject")
     await study.deliver()
-    assert await office.alerts() == ["prolific_failed"]
+    (alert,) = await office.rows(Alert)
+    assert alert.kind == "prolific_failed"
+    assert "reached its rejection limit; error code 140400" in alert.message
 
 
-async def test_before_the_deadline_the_worker_is_asked_to_return_held_work(study, office, fake):
+async def test_gibberish_is_rejected_as_low_effort(study, office, fake):
+    await study.finish("cal", "s1", lambda _: ["asdfghjkl sdfghjk", "qwertyuiop zxcvbnm"])
+    await study.finish("dee", "s2", dropping, sets=3)
+    for submission in ("s1", "s2"):
+        await office.review(submission, "reject")
+    await study.deliver()
+    assert fake.rejection_categories == {"s1": "LOW_EFFORT", "s2": "FAILED_INSTRUCTIONS"}
+
+
+@pytest.mark.parametrize("refuses", [False, True])
+async def test_an_upheld_appeal_undoes_the_rejection_or_alerts(study, office, fake, refuses):
+    fake.refuses_unreject = refuses
     await study.finish("cal", "s1", dropping, sets=3)
-    await office.run_jobs(days=18)
-    assert await office.alerts() == ["deadline"]
-    await office.run_jobs(days=2)
+    await office.review("s1", "reject")
+    await study.deliver()
+    await study.reconcile()
+    await file_appeal(office.backend, await office.status_token("s1"), "Please look again.")
+    (appeal,) = await office.rows(Appeal)
+    await resolve_appeal(office.backend, appeal.id, Resolution(outcome="upheld"), "reviewer")
+    await study.reconcile()
+    await study.deliver()
+    assert fake.actions("s1") == ["REJECT", "UNREJECT", *([] if refuses else ["APPROVE"])]
+    assert ["pay it by hand" in one.message for one in await office.rows(Alert)] == [True] * refuses
+
+
+async def test_a_return_is_asked_for_in_time_and_comes_back_if_ignored(study, office, fake):
+    async def holds():
+        async with office.backend.read() as tx:
+            return (await queue_sizes(tx, office.project, "reviewer", ("holds",)))["holds"]
+
+    await study.finish("cal", "s1", dropping, sets=3)
+    await office.run_jobs(days=13)
+    assert (await office.alerts(), await holds()) == (["deadline"], 1)
+    await office.run_jobs(days=1)
     await study.deliver()
     assert "/status/" in fake.messages["s1"]
-    assert fake.payments == []
+    await office.run_jobs(days=4, hours=23)
+    assert await holds() == 0
+    await office.run_jobs(hours=1)
+    await study.deliver()
+    assert (await office.alerts(), await holds()) == (["deadline", "return_ignored"], 1)
+    assert (len(fake.return_requests), fake.payments) == (1, [])
+
+
+@pytest.mark.parametrize("listed", [True, False])
+async def test_a_child_studys_work_is_ours(study, office, fake, listed):
+    fake.add_child_study("quota1")
+    fake.parent_lists_children = listed
+    fake.add("s1", "ann", study="quota1")
+    assert await study.confirms("ann", "s1")
+    await office.send(await office.claim("ann", "s1"), honest)
+    await study.reconcile()
+    await office.run_jobs()
+    await study.deliver()
+    await study.reconcile()
+    assert (fake.payments, await office.alerts()) == (["s1"], [])
+
+
+async def test_one_429_pauses_every_projects_deliveries(study, office, fake):
+    await study.finish("ann", "s1", honest)
+    fake.throttle(retry_after=60)
+    await study.deliver()
+    fake.studies["study2"] = fake.studies["study1"]
+    await office.new_project(prolific_study="study2", at_deadline="pay")
+    await study.finish("bob", "s2", honest)
+    await study.deliver(seconds=59)
+    assert fake.posts == []
+    await study.deliver(seconds=2)
+    assert sorted(fake.payments) == ["s1", "s2"]
+
+
+async def test_a_waiting_webhook_is_withdrawn_when_prolific_rejects(study, office, fake):
+    await study.finish("ann", "s1", honest)
+    fake.add("s1", "ann", "REJECTED")
+    await study.reconcile()
+    assert {one.state for one in await office.rows(Delivery)} == {"superseded"}
+    assert await office.alerts() == ["differs_there"]
+
+
+async def test_a_page_of_ones_own_does_not_earn_the_completion_code_cheaply(study, office):
+    await office.change(prompts_per_task=3)
+    claim = Claim(project="key", worker="cal", submission="s1", prompts=[{"text": PROMPTS[0]}])
+    await office.send(
+        await admit_claim(office.backend, office.project, claim, confirmed=True), honest
+    )
+    await office.run_jobs()
+    assert (await office.decision("s1"), await office.alerts()) == ("hold", ["short_task"])
 
 
 async def test_what_prolific_has_settled_is_final_and_delivers_nothing(study, office, fake):

@@ -11,7 +11,9 @@ import io
 import json
 import re
 from collections import Counter
+from copy import deepcopy
 from datetime import datetime, timedelta
+from decimal import Decimal
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -153,6 +155,17 @@ def assert_kept(now, then, *, but=()):
     assert as_released(now, then) == then
 
 
+def with_returned_as_paid(overview):
+    """The release counted work that was returned after its `pay` as payable, and as collected."""
+    payments = dict(overview["payments"])
+    both = [payments.pop("pay"), payments.pop("returned")]
+    payments["either"] = [
+        sum(Decimal(one[key] or 0) for one in both) for key in ("submissions", "money")
+    ]
+    progress = {key: overview["progress"][key] for key in ("prompts", "paraphrases", "incorrect")}
+    return overview | {"payments": payments, "progress": progress}
+
+
 async def test_every_submission_keeps_its_sets_labels_and_decisions(upgraded):
     listed = await upgraded.api.items("submissions")
     assert [one["id"] for one in listed] == [one["id"] for one in ANSWERS["submissions"]]
@@ -161,8 +174,14 @@ async def test_every_submission_keeps_its_sets_labels_and_decisions(upgraded):
         free = ["status_url"]  # the worker's links are tested below; staff may get another
         if then["decision"] == "pending":
             free.append("reasons")
-        if (then["submission"], now["decision"]) == ("returned-pending", "hold"):
-            free += ["decision", "decided_by", "decided_at"]
+        elif now["reasons"][-1:] != then["reasons"][-1:] and then["submission"] not in RETURNED:
+            assert now["reasons"].pop().startswith("The platform lists it as")
+        if then["submission"] in RETURNED:
+            assert (now["state"], now["decision"] == "pay") == (
+                "returned",
+                then["decision"] == "pay",
+            )
+            free += ["state", "reasons", "decision", "decided_by", "decided_at"]
         assert_kept(now, then, but=free)
 
 
@@ -182,7 +201,13 @@ async def test_workers_appeals_alerts_deliveries_and_the_audit_trail_are_kept(up
 async def test_projects_keep_their_options_prompts_counts_money_and_exports(upgraded):
     for name, answers in ANSWERS["projects"].items():
         for path, then in answers.items():
-            assert_kept(await upgraded.api.get(PATHS[name] + path), then)
+            now = await upgraded.api.get(PATHS[name] + path)
+            if path == "/overview":
+                now, then = with_returned_as_paid(now), with_returned_as_paid(then)
+            if path == "/prompts":  # the same goes for each prompt's count
+                for prompt in (*now["items"], *(then := deepcopy(then))["items"]):
+                    del prompt["paid_sets"]
+            assert_kept(now, then)
         export = await upgraded.api.call(
             "GET", f"{PATHS[name]}/export", format="jsonl", include="all"
         )
@@ -209,8 +234,10 @@ async def test_keys_tokens_and_status_links_open_what_they_did(upgraded):
     for name, link in RELEASED["status_links"].items():
         page = await upgraded.api.call("GET", link, key=None)
         shown = re.search(r'class="outcome (\w+)"', page.text)[1] if page.status != 404 else None
-        if (name, shown) != ("returned-pending", "hold"):
-            assert (name, shown) == (name, ANSWERS["status_pages"][name])
+        assert (name, shown) == (
+            name,
+            "closed" if name in RETURNED else ANSWERS["status_pages"][name],
+        )
     appeal = {"data": {"message": "Please look again."}, "key": None}
     await upgraded.api.call("POST", RELEASED["status_links"]["held"], **appeal)
     appeals = await upgraded.api.items("appeals", outcome="open")

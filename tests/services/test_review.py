@@ -1,8 +1,9 @@
 import pytest
 
 from paragate.errors import ConflictError, NotFoundError, WorkerBlockedError
+from paragate.services.payments.lifecycle import upcoming_of
 from paragate.services.review.appeals import Resolution, file_appeal, read_case, resolve_appeal
-from paragate.services.review.rulings import ask_for_return, undo_review
+from paragate.services.review.rulings import Seen, undo_review
 from paragate.store.tables import AuditEntry, Delivery
 from tests.support.office import dropping, honest
 
@@ -26,7 +27,7 @@ async def test_a_mistaken_rejection_can_be_undone_within_the_grace_period(office
     await office.review("s1", "reject")
     await office.run_jobs(minutes=14)
     assert await office.decision("s1") == "hold"
-    await undo_review(office.backend, office.project.id, "s1", "reviewer")
+    await office.undo("s1")
     await office.run_jobs(days=1)
     assert await office.announced() == [("s1", "hold")]
 
@@ -92,12 +93,66 @@ async def test_a_denied_appeal_changes_nothing_and_is_not_filed_twice(office):
 
 
 @pytest.mark.usefixtures("held")
-async def test_an_appeal_upheld_after_a_rejection_repairs_but_does_not_pay(office):
+async def test_an_appeal_upheld_after_a_rejection_pays_once_under_a_new_id(office):
     await office.review("s1", "reject")
-    before = await office.worker("cal")
-    await appeal(office, await office.status_token("s1"), "upheld")
-    assert await office.decision("s1") == "reject"
+    await office.change(grace_seconds=900)
+    before, token = await office.worker("cal"), await office.status_token("s1")
+    await appeal(office, token, "upheld")
+    assert (await read_case(office.backend, token)).outcome == "upheld"
+    await office.run_jobs(minutes=16)
+    await office.review("s1", "pay")
+
+    assert (await read_case(office.backend, token)).outcome == "pay"
+    assert await office.announced() == [("s1", "hold"), ("s1", "reject"), ("s1", "pay")]
+    events = await office.rows(Delivery, type="submission.decided")
+    assert [one.state for one in events] == ["superseded", "superseded", "pending"]
     assert (await office.worker("cal")).reputation > before.reputation
+
+
+@pytest.mark.usefixtures("held")
+async def test_undoing_an_upheld_appeal_leaves_the_rejection_and_opens_the_appeal(office):
+    await office.review("s1", "reject")
+    await office.change(grace_seconds=900)
+    await appeal(office, token := await office.status_token("s1"), "upheld")
+    await office.undo("s1")
+    await office.run_jobs(days=1)
+    case = await read_case(office.backend, token)
+    assert (case.outcome, case.appeal.outcome) == ("reject", "open")
+
+
+@pytest.mark.usefixtures("held")
+async def test_an_action_on_a_state_that_has_changed_is_refused(office):
+    await office.change(grace_seconds=900)
+    seen = (await office.submission("s1")).revision
+    await office.review("s1", "reject", by="rita", revision=seen)
+    after_rita = (await office.submission("s1")).revision
+    with pytest.raises(ConflictError, match="changed since you looked: rita has decided to reject"):
+        await office.review("s1", "pay", by="sam", revision=seen)
+    with pytest.raises(ConflictError, match="Undo that first"):
+        await office.review("s1", "pay", by="sam")
+    with pytest.raises(ConflictError, match="Undo that first"):
+        await office.request_return("s1")
+
+    await office.undo("s1")
+    await office.review("s1", "pay", by="sam")
+    row = await office.submission("s1")
+    with pytest.raises(ConflictError, match="sam has decided to pay"):
+        await undo_review(office.backend, row.id, Seen(revision=after_rita), "rita")
+
+
+async def test_holds_that_an_appeal_releases_can_be_undone_too(office):
+    await office.change(grace_seconds=900)
+    await office.work("cal", "s1", dropping, sets=5)
+    await office.work("cal", "s2", lambda _: ["Boxes maybe"])
+    await office.work("cal", "s3", lambda _: ["Boxes perhaps"])
+    await office.run_jobs()
+    await appeal(office, await office.status_token("s1"), "upheld")
+    await office.run_jobs(minutes=16)
+    assert upcoming_of(await office.submission("s2")).decision == "pay"
+    await office.undo("s2")
+    await office.run_jobs(days=1)
+    await office.run_jobs(days=1)
+    assert [await office.decision(one) for one in ("s1", "s2", "s3")] == ["pay", "hold", "pay"]
 
 
 async def test_a_refusal_has_reasons_and_an_appeal(office):
@@ -135,7 +190,7 @@ async def test_clearing_a_worker_forgives_the_evidence_so_far(office):
 @pytest.mark.parametrize("choice", ["pay", "return"])
 async def test_a_hold_near_the_deadline_warns_first_and_then_goes_as_chosen(office, choice):
     await office.change(deadline_days=21, at_deadline=choice)
-    await office.run_jobs(days=16)
+    await office.run_jobs(days=16 if choice == "pay" else 11)
     assert await office.alerts() == []
     await office.run_jobs(days=2)
     assert await office.alerts() == ["deadline"]
@@ -154,9 +209,9 @@ async def test_sending_work_late_does_not_restart_the_platforms_deadline(office)
     await office.change(deadline_days=21, at_deadline="return", prompts_per_task=3)
     admission = await office.admit("cal", "s1")
     await office.name("s1", "cal", None)
-    await office.run_jobs(days=15)
+    await office.run_jobs(days=13)
     await office.send(admission, dropping)
-    await office.run_jobs(days=5)
+    await office.run_jobs(days=2)
     assert await office.alerts() == ["deadline"]
     assert await office.announced("submission.return_requested") == [("s1", "hold")]
 
@@ -164,9 +219,10 @@ async def test_sending_work_late_does_not_restart_the_platforms_deadline(office)
 async def test_asking_for_a_return_holds_the_work_and_leaves_the_deadline_watched(office):
     await office.change(deadline_days=21, at_deadline="pay")
     await office.work("ann", "s1", honest)
-    await ask_for_return(office.backend, office.project.id, "s1", "reviewer")
+    await office.request_return("s1")
     await office.run_jobs(days=18)
-    assert (await office.decision("s1"), await office.alerts()) == ("hold", ["deadline"])
+    assert await office.decision("s1") == "hold"
+    assert await office.alerts() == ["deadline", "return_ignored"]
     assert {row.state for row in await office.rows(Delivery)} == {"pending"}
     await office.run_jobs(days=2)
     assert await office.decision("s1") == "pay"

@@ -1,7 +1,8 @@
 import pytest
 
 from paragate.errors import ConflictError, ForbiddenError, UnauthorizedError, WorkerBlockedError
-from paragate.services.assessment import assess
+from paragate.services.assessment.leases import LEASE
+from paragate.services.assessment.results import store_assessments, store_failure
 from paragate.services.core.alerts import dismiss_alert
 from paragate.services.core.fields import NewPrompt
 from paragate.services.payments.settle import settle_due
@@ -9,7 +10,7 @@ from paragate.services.projects.projects import reset_breaker
 from paragate.services.projects.prompts import add_prompts
 from paragate.services.reputation.standing import rerate_fading
 from paragate.store.tables import Alert, Delivery, ProjectPrompt, StoredSet
-from tests.support.office import PROMPTS, assessment_of, dropping, honest, unclear
+from tests.support.office import dropping, honest, unclear
 
 
 async def test_honest_work_is_paid_when_its_window_ends(office):
@@ -47,7 +48,7 @@ async def test_a_decision_waits_for_the_evidence_of_its_window(office):
     await office.work("cal", "s1", honest)
     await office.assess_all()
     await office.work("cal", "s2", dropping)
-    office.now += assess.LEASE * 2
+    office.now += LEASE * 2
     assert not await settle_due(office.backend)
 
 
@@ -81,13 +82,6 @@ async def test_a_submission_that_lacks_dealt_sets_is_held(office):
     assert await office.alerts() == ["sets_missing"]
 
 
-async def test_a_page_of_ones_own_does_not_earn_the_completion_code_cheaply(office):
-    await office.change(completion_code="DONE", prompts_per_task=3, trust_url_ids=True)
-    await office.send(await office.claim("cal", "s1", prompts=[{"text": PROMPTS[0]}]), honest)
-    await office.run_jobs()
-    assert await office.decision("s1") == "hold"
-
-
 async def test_late_work_is_taken_and_marked_until_the_token_is_long_expired(office):
     late, too_late = await office.admit("ann", "s1"), await office.admit("ann", "s2")
     await office.run_jobs(days=8)
@@ -111,8 +105,7 @@ async def test_a_prompt_from_the_page_counts_only_once_it_is_confirmed(office):
     assert "confirm" in (await office.gate("s1")).reasons[0]
     assert await office.alerts() == ["unconfirmed_prompts"]
     before = (await office.worker("ann")).reputation
-    async with office.backend.write() as tx:
-        await add_prompts(tx, office.project.id, [made_up])
+    await add_prompts(office.backend, office.project.id, [made_up])
     await office.run_jobs()
     assert await office.decision("s1") == "pay"
     assert (await office.worker("ann")).reputation > before
@@ -121,11 +114,11 @@ async def test_a_prompt_from_the_page_counts_only_once_it_is_confirmed(office):
 
 async def test_a_dead_jobs_lease_ends_within_a_minute_and_its_late_answer_is_ignored(office):
     await office.work("ann", "s1", honest)
-    abandoned = await assess.lease_batch(office.backend)
-    assert await assess.lease_batch(office.backend) is None
+    abandoned = await office.lease()
+    assert await office.lease() is None
     await office.run_jobs(seconds=60)
     assert await office.decision("s1") == "pay"
-    await assess.store_assessments(office.backend, abandoned, [None])
+    await store_assessments(office.backend, abandoned, [None])
     assert (await office.worker("ann")).sets == 1
 
 
@@ -133,12 +126,11 @@ async def test_a_set_that_crashes_the_models_stalls_no_other(office):
     await office.send(await office.admit("ann", "bad"), lambda _: ["crash"])
     await office.work("ann", "s1", honest)
     await office.work("bob", "s2", honest)
-    while batch := await assess.lease_batch(office.backend):
-        if any(written.texts == ("crash",) for written in batch.call.sets):
-            await assess.store_failure(office.backend, batch)
+    while batch := await office.lease():
+        if any(row.texts == ["crash"] for row in batch.sets):
+            await store_failure(office.backend, batch)
         else:
-            results = map(assessment_of, batch.call.sets)
-            await assess.store_assessments(office.backend, batch, list(results))
+            await office.assess(batch)
     await office.run_jobs()
     assert await office.announced() == [("s1", "pay"), ("s2", "pay")]
     assert await office.alerts() == ["not_assessed"]

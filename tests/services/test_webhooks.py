@@ -1,11 +1,15 @@
 from datetime import timedelta
 
 import pytest
+from standardwebhooks.webhooks import WebhookVerificationError
 
 from paragate.errors import ConflictError
-from paragate.jobs.deliver import WebhookCourier
+from paragate.jobs.deliver import WebhookCourier, delivery_client
+from paragate.services.core.alerts import dismiss_alert
+from paragate.services.payments.events import announce
 from paragate.services.payments.outbox import lease_deliveries, redeliver
-from paragate.store.tables import Delivery
+from paragate.services.payments.webhooks import Rotation, resume_webhook, rotate_secret
+from paragate.store.tables import Alert, Delivery
 from tests.support.office import dropping, honest
 from tests.support.receiver import Receiver
 
@@ -76,7 +80,7 @@ async def test_after_about_three_days_it_alerts_and_can_be_sent_again(office, re
         office.now = row.next_attempt_at
         await deliver()
     assert timedelta(days=2.4) < office.now - began < timedelta(days=3.8)
-    assert await office.alerts() == ["webhook_failed"]
+    assert await office.alerts() == ["webhook_failing", "webhook_failed"]
     await redeliver(office.backend, row.message_id, "admin")
     await deliver()
     assert receiver.ids() == [row.message_id] * 14
@@ -84,7 +88,7 @@ async def test_after_about_three_days_it_alerts_and_can_be_sent_again(office, re
 
 
 async def test_a_dead_jobs_delivery_is_sent_within_a_minute(office, receiver, deliver):
-    await lease_deliveries(office.backend, "webhook", 1)
+    await lease_deliveries(office.backend, "webhook", office.project.id, 1)
     await deliver(seconds=30)
     assert receiver.requests == []
     await deliver(seconds=30)
@@ -121,3 +125,66 @@ async def test_a_receiver_that_hangs_delays_no_other_project(office, receiver, h
 async def test_plain_http_is_allowed_only_on_loopback(office):
     with pytest.raises(ValueError, match="https"):
         await office.change(webhook_url="http://payments.invalid/hook")
+
+
+@pytest.mark.parametrize("status", [500, 404])
+async def test_a_failing_receiver_raises_an_alert_until_it_recovers(
+    office, receiver, deliver, status
+):
+    receiver.answers = [(status, {})] * 4
+    for _ in range(3):
+        await deliver(seconds=10)
+    (alert,) = await office.rows(Alert)
+    assert (alert.kind, f"HTTP {status}" in alert.message) == ("webhook_failing", True)
+    await dismiss_alert(office.backend, alert.id, "admin")
+    await deliver(minutes=1)
+    assert await office.alerts() == ["webhook_failing"]
+    await deliver(minutes=3)
+    assert await office.alerts() == []
+
+
+async def test_sending_again_while_paused_says_so_and_resuming_sends(office, receiver, deliver):
+    receiver.answers = [(410, {})]
+    await deliver()
+    with pytest.raises(ConflictError, match="410 Gone"):
+        await redeliver(office.backend, receiver.ids()[0], "admin")
+    await resume_webhook(office.backend, office.project.id, "admin")
+    await deliver()
+    assert (len(receiver.requests), await office.alerts()) == (2, [])
+
+
+async def test_after_a_rotation_both_secrets_verify_for_a_day(office, receiver, deliver):
+    old = office.project.webhook_secret
+    new = (
+        await rotate_secret(office.backend, office.project.id, Rotation(), "admin")
+    ).webhook_secret
+    await deliver()
+    assert old != new
+    assert receiver.events(old) == receiver.events(new) != []
+    await redeliver(office.backend, receiver.ids()[0], "admin")
+    await deliver(hours=25)
+    assert len(receiver.events(new)) == 2
+    with pytest.raises(WebhookVerificationError):
+        receiver.events(old)
+
+
+async def test_many_receivers_that_hang_leave_connections_for_a_healthy_one(office, receiver):
+    receiver.hangs = True
+    for n in range(8):
+        await office.new_project(webhook_url=receiver.url)
+        async with office.backend.write() as tx:
+            for _ in range(16):
+                announce(tx, office.project, "project.ping", {"n": n})
+    with Receiver() as healthy:
+        async with delivery_client() as http:
+            courier = WebhookCourier(office.backend, http)
+            await courier.send_due()
+            await office.new_project(webhook_url=healthy.url)
+            await office.work("bob", "s1", honest)
+            await office.run_jobs()
+            while not (delivered := await office.rows(Delivery, state="delivered")):
+                await courier.send_due()
+            assert [one.project_id for one in delivered] == [office.project.id]
+            assert not any(one.log for one in await office.rows(Delivery, state="pending"))
+            receiver.hangs = False
+            await courier.finish()

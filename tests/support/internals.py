@@ -1,11 +1,12 @@
 """What tests that otherwise keep to the HTTP API need of the server's insides."""
 
+import os
 from contextlib import contextmanager
 from types import SimpleNamespace
 
 from sqlalchemy import event
 
-from paragate.jobs.deliver import WebhookCourier, send_next_to_prolific
+from paragate.jobs.deliver import WebhookCourier, send_to_platform
 from paragate.platforms.prolific import Prolific
 from paragate.services.projects.counting import recount_changed
 from paragate.settings import Settings
@@ -18,7 +19,8 @@ class CrashError(Exception):
 
 
 def settings_with_prolific(fake, **more):
-    return Settings(prolific_url=f"{fake.url}/api/v1/", prolific_token=TOKEN, **more)
+    os.environ.update(PARAGATE_PROLIFIC_URL=f"{fake.url}/api/v1/", PARAGATE_PROLIFIC_TOKEN=TOKEN)
+    return Settings(**more)
 
 
 async def send_due_webhooks(backend, http):
@@ -28,7 +30,7 @@ async def send_due_webhooks(backend, http):
 
 
 async def send_due_to_prolific(backend, http):
-    while await send_next_to_prolific(backend, Prolific(http, backend.settings)):
+    while await send_to_platform(backend, http, Prolific):
         pass
 
 
@@ -43,7 +45,7 @@ def crash_before_commit(backend, nth):
             crash.happened = True
             raise CrashError
 
-    engine = backend.database.engine.sync_engine
+    engine = backend.database.writer.sync_engine
     event.listen(engine, "commit", before_commit)
     try:
         yield crash

@@ -11,7 +11,8 @@ from itertools import count
 from sqlalchemy import select
 
 from paragate.checks.results import LABELS, SetAssessment, TextAssessment
-from paragate.services.assessment import assess
+from paragate.services.assessment import leases
+from paragate.services.assessment.results import store_assessments
 from paragate.services.core.fields import NewPrompt
 from paragate.services.core.links import submission_status_path
 from paragate.services.core.lookup import verified_submission, worker_named
@@ -22,11 +23,20 @@ from paragate.services.intake.sessions import ticket_for
 from paragate.services.intake.submit import FinishedWork, submit
 from paragate.services.payments import gate
 from paragate.services.payments.deadlines import watch_deadlines
-from paragate.services.payments.decisions import carry_out_due_proposals
+from paragate.services.payments.grace import carry_out_due
 from paragate.services.payments.settle import settle_due
 from paragate.services.projects import projects
 from paragate.services.projects.options import ProjectOptions
-from paragate.services.review.rulings import Marking, Ruling, mark_worker, review_submission
+from paragate.services.reputation.standing import rerate_requested
+from paragate.services.review.rulings import (
+    Marking,
+    Ruling,
+    Seen,
+    mark_worker,
+    request_return,
+    review_submission,
+    undo_review,
+)
 from paragate.store.tables import Alert, Delivery
 from paragate_workers.patterns import find_patterns
 
@@ -112,15 +122,28 @@ class Office:
         admission = await self.admit(worker, submission, prompt_ids=ids)
         return await self.send(admission, write)
 
+    async def lease(self):
+        queues = await leases.waiting_queues(self.backend)
+        return await leases.lease_batch(self.backend, queues[0]) if queues else None
+
+    async def assess(self, lease):
+        call = await leases.call_for(self.backend, lease)
+        await store_assessments(self.backend, lease, [assessment_of(one) for one in call.sets])
+
     async def assess_all(self):
-        while batch := await assess.lease_batch(self.backend):
-            results = [assessment_of(written) for written in batch.call.sets]
-            await assess.store_assessments(self.backend, batch, results)
+        while lease := await self.lease():
+            await self.assess(lease)
 
     async def run_jobs(self, **passed):
         self.now += timedelta(**passed)
         await self.assess_all()
-        for step in (release_abandoned, carry_out_due_proposals, settle_due, watch_deadlines):
+        for step in (
+            rerate_requested,
+            release_abandoned,
+            carry_out_due,
+            settle_due,
+            watch_deadlines,
+        ):
             while await step(self.backend):
                 pass
 
@@ -135,9 +158,16 @@ class Office:
         (answer,) = await gate.verify_and_gate(self.backend, self.project.id, [named])
         return answer
 
-    async def review(self, submission, decision, **more):
-        ruling = Ruling(decision=decision, **more)
-        await review_submission(self.backend, self.project.id, submission, ruling, "reviewer")
+    async def review(self, submission, decision, *, by="reviewer", **more):
+        row, ruling = await self.submission(submission), Ruling(decision=decision, **more)
+        await review_submission(self.backend, row.id, ruling, by)
+
+    async def undo(self, submission):
+        await undo_review(self.backend, (await self.submission(submission)).id, Seen(), "reviewer")
+
+    async def request_return(self, submission):
+        row = await self.submission(submission)
+        await request_return(self.backend, row.id, Seen(), "reviewer")
 
     async def mark(self, worker, action):
         await mark_worker(self.backend, worker, Marking(action=action), "reviewer")

@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from paragate.corpus.options import ReadOptions
 from paragate.corpus.results import read_results
+from paragate.platforms.results_file import ResultsFile
 from paragate.services.export.exporting import ExportQuery, export_pages
 from paragate.services.intake.importing import import_results
 from paragate.store.columns import Base
@@ -34,7 +35,7 @@ def turkle_row(submission, worker, prompt, texts, receipt="", status="Submitted"
 
 async def import_rows(office, header, *rows, **more):
     read = read_results(as_csv(header, *rows), "results.csv", ReadOptions(), **more)
-    return await import_results(office.backend, office.project.id, read, "test")
+    return await import_results(office.backend, office.project.id, ResultsFile(read), "test")
 
 
 async def exported(office, **query):

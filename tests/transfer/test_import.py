@@ -5,11 +5,10 @@ import pytest
 from sqlalchemy import delete
 
 from paragate.errors import InvalidInputError
-from paragate.services.assessment import assess
 from paragate.services.intake import importing
 from paragate.services.privacy import erase_worker
-from paragate.store.tables import AuditEntry, Delivery, ProjectPrompt, StoredSet, Submission
-from tests.support.office import PROMPTS, assessment_of, dropping, honest
+from paragate.store.tables import AuditEntry, Batch, Delivery, ProjectPrompt, StoredSet, Submission
+from tests.support.office import PROMPTS, dropping, honest
 from tests.support.transfer import TURKLE, everything, exported, import_rows, turkle_row
 
 TEA = PROMPTS[0]
@@ -65,12 +64,11 @@ async def test_the_files_text_wins_even_over_an_assessment_under_way(office):
     await office.change(trust_url_ids=True)
     sent = honest(TEA)
     receipt = await through_widget(office, "ann", "a1", sent)
-    batch = await assess.lease_batch(office.backend)
+    batch = await office.lease()
     header = (*TURKLE[:-1], "Answer.p3", TURKLE[-1])
 
     report = await import_rows(office, header, turkle_row("a1", "ann", TEA, dropping(TEA), receipt))
-    results = [assessment_of(written) for written in batch.call.sets]
-    await assess.store_assessments(office.backend, batch, results)
+    await office.assess(batch)
     await office.run_jobs()
 
     assert report.replaced == 1
@@ -307,14 +305,16 @@ async def test_nothing_of_a_large_import_is_decided_until_a_rerun_finishes_it(of
     await through_widget(office, "ann", "a1", texts)
     rows = [turkle_row(f"s{n}", f"w{n % 5}", TEA, honest(TEA), status="") for n in range(102)]
     rows.append(turkle_row("a1", "ann", TEA, texts, status="Approved"))
-    monkeypatch.setattr(importing, "SECONDS_PER_TURN", 0)
-    monkeypatch.setattr(importing, "SECONDS_BETWEEN_TURNS", 0)
 
-    async def die(*_):
-        raise RuntimeError
+    store = importing.store_matches
+
+    async def die_at_the_last_row(tx, project, identities, matches, *more):
+        if matches[-1].named.external_id == "a1":
+            raise RuntimeError
+        await store(tx, project, identities, matches, *more)
 
     with monkeypatch.context() as broken:
-        broken.setattr(importing, "update_submission", die)
+        broken.setattr(importing, "store_matches", die_at_the_last_row)
         with pytest.raises(RuntimeError):
             await import_rows(office, TURKLE, *rows)
     await office.work("zoe", "live", honest)
@@ -325,5 +325,5 @@ async def test_nothing_of_a_large_import_is_decided_until_a_rerun_finishes_it(of
     report = await import_rows(office, TURKLE, *rows)
 
     assert (report.unchanged, report.added, report.settled) == (100, 2, 1)
-    assert await office.rows(Submission, importing=True) == []
+    assert await office.rows(Batch) == []
     assert await office.alerts() == []

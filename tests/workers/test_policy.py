@@ -4,6 +4,7 @@ from typing import get_args
 
 import pytest
 
+from paragate_workers.facts import Facts
 from paragate_workers.policy import Policy, Strictness, decide
 from paragate_workers.reputation import reputation_of
 from tests.support.careers import BAD, GOOD, START, career
@@ -12,9 +13,8 @@ from tests.support.careers import BAD, GOOD, START, career
 def verdict(own, *, others=(), missing_sets=0, mark=None, **policy):
     record = [*others, *own]
     reputation = reputation_of(record, now=max((e.at for e in record), default=START), mark=mark)
-    return decide(
-        Policy(**policy), own=own, reputation=reputation, missing_sets=missing_sets, mark=mark
-    )
+    facts = Facts(own=own, reputation=reputation, missing_sets=missing_sets, mark=mark)
+    return decide(Policy(**policy), facts)
 
 
 @pytest.mark.parametrize("strictness", get_args(Strictness))

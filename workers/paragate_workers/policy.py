@@ -6,7 +6,8 @@ from typing import Literal
 
 from paragate_workers.doubt import WeighedSet, doubt_about, weigh
 from paragate_workers.evidence import Evidence
-from paragate_workers.reputation import MARK_REASONS, PAUSE_REASON, Mark, Reputation
+from paragate_workers.facts import Facts
+from paragate_workers.reputation import MARK_REASONS, PAUSE_REASON
 from paragate_workers.weighing import is_blatant, patterns_in
 from paragate_workers.wording import counted, quoted
 
@@ -35,31 +36,28 @@ class Verdict:
     would_have: Decision | None = None  # what shadow mode kept from happening
 
 
-def decide(
-    policy: Policy,
-    *,
-    own: Sequence[Evidence],
-    reputation: Reputation,
-    missing_sets: int = 0,
-    mark: Mark | None = None,
-) -> Verdict:
-    """Decide on a submission whose sets are `own`. The reputation already includes them."""
-    decision, reasons = _judge(policy, own, reputation, missing_sets, mark)
+def decide(policy: Policy, facts: Facts) -> Verdict:
+    decision, reasons = _judge(policy, facts)
     if policy.shadow and decision in ("hold", "reject"):
         return Verdict(decision="pay", reasons=reasons, would_have=decision)
     return Verdict(decision=decision, reasons=reasons)
 
 
-def _judge(
-    policy: Policy,
-    own: Sequence[Evidence],
-    reputation: Reputation,
-    missing_sets: int,
-    mark: Mark | None,
-) -> tuple[Decision, tuple[str, ...]]:
-    lacking = []
-    if missing_sets:
-        lacking.append(f"No paraphrases arrived for {counted(missing_sets, 'prompt')} of the task.")
+def shortfalls(facts: Facts) -> list[str]:
+    """Work that is owed and absent. It holds the pay, however good the rest and its writer."""
+    found = []
+    if missing := facts.missing_sets:
+        found.append(f"No paraphrases arrived for {counted(missing, 'prompt')} of the task.")
+    if repeated := facts.repeated_sets:
+        found.append(
+            f"The paraphrases for {counted(repeated, 'prompt')} repeat those in another submission"
+            " from this account, and the same work is paid only once."
+        )
+    return found
+
+
+def _judge(policy: Policy, facts: Facts) -> tuple[Decision, tuple[str, ...]]:
+    own, reputation, mark, lacking = facts.own, facts.reputation, facts.mark, shortfalls(facts)
     if mark == "blocked":
         return "hold", (MARK_REASONS[mark], *lacking)
     if own and mark != "trusted":

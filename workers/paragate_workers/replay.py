@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from paragate_workers.blame import BLAME_WINDOW, Attempt, prompt_at_fault, worth_rechecking
 from paragate_workers.evidence import Evidence
+from paragate_workers.facts import Facts, facts_of
 from paragate_workers.policy import Policy, Verdict, decide
 from paragate_workers.reputation import EVIDENCE_WINDOW, Reputation, reputation_of
 
@@ -15,6 +16,7 @@ from paragate_workers.reputation import EVIDENCE_WINDOW, Reputation, reputation_
 class ReplayedSubmission:
     worker: str | None  # None: it stands alone
     evidence: tuple[Evidence, ...]
+    missing_sets: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,17 +31,16 @@ class Settled:
     """What is known of a submission when its settle window ends."""
 
     index: int
-    own: tuple[Evidence, ...]
-    reputation: Reputation
+    facts: Facts
 
 
 def replay(submissions: Sequence[ReplayedSubmission], policy: Policy) -> Replay:
     ledger = Ledger()
     verdicts, reputations = {}, {}
     for settled in ledger.settle(submissions, policy.settle_seconds):
-        verdicts[settled.index] = decide(policy, own=settled.own, reputation=settled.reputation)
+        verdicts[settled.index] = decide(policy, settled.facts)
         if (worker := submissions[settled.index].worker) is not None:
-            reputations[worker] = settled.reputation
+            reputations[worker] = settled.facts.reputation
     return Replay(
         verdicts=tuple(verdicts[index] for index in range(len(submissions))),
         reputations=reputations,
@@ -56,6 +57,7 @@ class Ledger:
             lambda: deque(maxlen=EVIDENCE_WINDOW)
         )
         self._by_prompt: defaultdict[str, dict[str, Evidence]] = defaultdict(dict)
+        self._first_sent_in: dict[tuple[str | None, str], int] = {}  # by worker and fingerprint
 
     def settle(
         self, submissions: Sequence[ReplayedSubmission], settle_seconds: float
@@ -67,20 +69,35 @@ class Ledger:
         for arrived, index in arrivals:
             now = arrived + window
             while waiting and waiting[0][0] <= now:
-                self._record(submissions[waiting.popleft()[1]])
-            submission = submissions[index]
-            own = tuple(map(self._with_blame, submission.evidence))
-            if submission.worker is None:
-                reputation = reputation_of(own, now=now)
-            else:
-                reputation = self._reputation(submission.worker, now)
-            yield Settled(index=index, own=own, reputation=reputation)
+                _, following = waiting.popleft()
+                self._record(following, submissions[following])
+            submission, worker = submissions[index], submissions[index].worker
+            facts = facts_of(
+                tuple(map(self._with_blame, submission.evidence)),
+                now=now,
+                reputation=None if worker is None else self._reputation(worker, now),
+                missing_sets=submission.missing_sets,
+                sent_before=self._sent_before(index, submission),
+            )
+            yield Settled(index=index, facts=facts)
 
-    def _record(self, submission: ReplayedSubmission) -> None:
+    def _sent_before(self, index: int, submission: ReplayedSubmission) -> set[str]:
+        return {
+            one.fingerprint
+            for one in submission.evidence
+            if one.fingerprint
+            and self._first_sent_in.get((submission.worker, one.fingerprint), index) != index
+        }
+
+    def _record(self, index: int, submission: ReplayedSubmission) -> None:
         if submission.worker is None:
             return
-        self._by_worker[submission.worker].extend(submission.evidence)
-        for evidence in submission.evidence:
+        repeats = self._sent_before(index, submission)
+        new = [one for one in submission.evidence if one.fingerprint not in repeats]
+        self._by_worker[submission.worker].extend(new)
+        for evidence in new:
+            if evidence.fingerprint:
+                self._first_sent_in[submission.worker, evidence.fingerprint] = index
             latest = self._by_prompt[evidence.prompt]
             latest.pop(submission.worker, None)
             latest[submission.worker] = evidence

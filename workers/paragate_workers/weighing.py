@@ -5,7 +5,15 @@ from math import ceil
 from statistics import fmean
 
 from paragate_workers.evidence import Evidence
-from paragate_workers.patterns import KINDS, filler, keyboard_mashing, unrelated_text, word_dropping
+from paragate_workers.patterns import (
+    KINDS,
+    filler,
+    keyboard_mashing,
+    random_characters,
+    shuffled_words,
+    unrelated_text,
+    word_dropping,
+)
 from paragate_workers.work import Finding
 
 # The share of sets that are cheated in the crowd that the scores are calibrated on. A score
@@ -15,6 +23,9 @@ BASE_RATE = 0.18
 _MECHANICAL = frozenset(KINDS) - {unrelated_text.KIND}
 # "Could you…" around the prompt is lazy, but people who label such sets split evenly on them.
 _BLATANT = _MECHANICAL - {filler.KIND}
+_GIBBERISH = frozenset(
+    {keyboard_mashing.KIND, random_characters.KIND, shuffled_words.KIND, "gibberish"}
+)
 _NO_KINDS: frozenset[str] = frozenset()
 
 _SUREST = 0.99  # no score is trusted further than this, in either direction
@@ -65,6 +76,10 @@ def is_blatant(evidence: Evidence) -> bool:
 
 def is_mashed(evidence: Evidence) -> bool:
     return keyboard_mashing.KIND in _kinds_across(evidence)
+
+
+def is_gibberish(evidence: Evidence) -> bool:
+    return not _GIBBERISH.isdisjoint(finding.kind for finding in evidence.findings)
 
 
 def _kinds_across(evidence: Evidence) -> frozenset[str]:

@@ -167,12 +167,11 @@ def _summary(kept: int, sentences: int, dropped: "Counter[Reason]") -> str:
 
 async def _project(name: str, language: str | None, backend: "Backend") -> tuple[str, str]:
     """Its id and its language."""
-    from paragate.services.core.lookup import project_named
     from paragate.services.projects.options import options_of
 
     project_id = await project_id_for(backend, name)
     async with backend.read() as tx:
-        its_own = options_of(await project_named(tx, project_id)).language
+        its_own = options_of(await tx.project(project_id)).language
     if language not in (None, its_own):
         raise InvalidInputError(f"The project's language is {its_own}, not {language}.")
     return project_id, its_own

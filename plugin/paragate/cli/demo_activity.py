@@ -16,14 +16,16 @@ from paragate.platforms.attempt import Attempt
 from paragate.services.core.backend import Backend
 from paragate.services.core.fields import NewPrompt
 from paragate.services.core.links import submission_status_path
+from paragate.services.core.lookup import submission_with_id
 from paragate.services.insight.paid_sample import draw_sample
-from paragate.services.insight.submission_views import submission_detail, submission_with_id
+from paragate.services.insight.submission_views import submission_detail
 from paragate.services.intake.admit import Claim, admit_claim
-from paragate.services.intake.identity import expect_work
 from paragate.services.intake.sessions import ticket_for
 from paragate.services.intake.submit import FinishedSet, FinishedWork, Typing, submit
+from paragate.services.payments import lifecycle
 from paragate.services.payments.deadlines import watch_deadlines
 from paragate.services.payments.events import DECIDED
+from paragate.services.payments.gate import NamedSubmission, verify_and_gate
 from paragate.services.payments.outbox import record_attempt
 from paragate.services.review.appeals import file_appeal
 from paragate.services.review.labelling import LabelledText, Labelling, label_texts
@@ -47,7 +49,7 @@ async def play(backend: Backend, project: Project) -> None:
         if number % _AT_ONCE == 0:
             await _wait_while(backend, _UNASSESSED)
     await _loose_ends(backend, project)
-    await _wait_while(backend, _UNASSESSED | Submission.awaits_policy)
+    await _wait_while(backend, _UNASSESSED | (Submission.state == "settling"))
     await _fail_a_delivery(backend, project)
     await _review(backend, project, played)
     await watch_deadlines(backend)
@@ -95,8 +97,8 @@ async def _loose_ends(backend: Backend, project: Project) -> None:
         ],
     }
     await _send(backend, project, None, 98, unknown)
-    async with backend.write() as tx:
-        await expect_work(tx, project.id, "made-up-16", "made-up-task-99")
+    lost = NamedSubmission(worker="made-up-16", submission="made-up-task-99")
+    await verify_and_gate(backend, project.id, [lost])
 
 
 async def _review(
@@ -158,8 +160,8 @@ async def _fail_a_delivery(backend: Backend, project: Project) -> None:
         if delivery := await tx.db.scalar(paid.limit(1)):
             delivery.state, delivery.log = "pending", []
             delivery.next_attempt_at = tx.now + timedelta(days=1)
-            (await tx.db.get_one(Submission, delivery.submission_id)).confirmed_at = None
+            lifecycle.confirm(await tx.db.get_one(Submission, delivery.submission_id), None)
     if delivery:
         await record_attempt(
-            backend, delivery.id, Attempt(result="refused", detail="(Made up.) HTTP 503")
+            backend, delivery, Attempt(result="refused", detail="(Made up.) HTTP 503")
         )

@@ -34,17 +34,18 @@ def import_(
     """Add a platform's results file to a project. Importing it again changes nothing.
 
     FILE has the columns worker, source and paraphrase, or a platform's own, and may have
-    submission, status and paragate_receipt. A Prolific export confirms who submitted.
+    submission, status and paragate_receipt. One with no texts confirms who submitted.
     """
     from paragate.corpus.decoding import read_bytes
     from paragate.corpus.results import first_pair, read_results
+    from paragate.platforms.results_file import ResultsFile
     from paragate.services.intake.importing import import_results
 
     rows = read_results(read_bytes(file), str(file), options, already_paid=already_paid)
 
     async def run(backend: "Backend") -> "ImportReport":
         project_id = await project_id_for(backend, project)
-        return await import_results(backend, project_id, rows, "command line")
+        return await import_results(backend, project_id, ResultsFile(rows), "command line")
 
     for sentence in run_on_database(database, run).sentences():
         click.echo(sentence)

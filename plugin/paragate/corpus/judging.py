@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from paragate.checks.results import SetAssessment
 from paragate.corpus.entries import Entry, submissions, time_order, times
+from paragate_workers.answers import count_missing, fingerprint
 from paragate_workers.evidence import Evidence
 from paragate_workers.policy import Policy, Verdict
 from paragate_workers.replay import ReplayedSubmission, replay
@@ -47,6 +48,7 @@ def evidence_of(entries: Sequence[Entry], assessments: Sequence[SetAssessment]) 
             prompt=entry.written.prompt.text,
             cheating=assessment.cheating,
             findings=assessment.findings,
+            fingerprint=fingerprint(entry.written.prompt.text, entry.written.texts),
         )
         for entry, at, assessment in zip(entries, times(entries), assessments, strict=True)
     ]
@@ -61,6 +63,7 @@ def judge(
         ReplayedSubmission(
             worker=entries[group[0]].written.worker,
             evidence=tuple(evidence[index] for index in group),
+            missing_sets=_missing([entries[index].written for index in group]),
         )
         for group in groups
     ]
@@ -73,3 +76,9 @@ def judge(
         reputations=outcome.reputations,
         prompts_at_fault=outcome.prompts_at_fault,
     )
+
+
+def _missing(sets: Sequence[WrittenSet]) -> int:
+    """A file's row shows what was asked, so each of its prompts is owed."""
+    texts = {one.prompt.text: one.texts for one in sets}
+    return count_missing(texts, asked=texts)

@@ -7,7 +7,7 @@ from paragate.corpus import names
 from paragate.corpus.cells import Cell, CellError, quoted, read_optional
 from paragate.corpus.layout import column_named, export_of
 from paragate.corpus.table import Column
-from paragate.platforms.result_rows import STATUSES
+from paragate.platforms.statuses import STATUSES
 
 _RECEIPT = re.compile(r"[A-Za-z0-9_-]{22,64}")
 _STATUS_BY_KEY = {names.key(status): status for status in STATUSES}

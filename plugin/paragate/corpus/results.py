@@ -17,7 +17,8 @@ from paragate.corpus.reading import read_table
 from paragate.corpus.result_cells import holds_receipts, read_receipt, read_status, status_column
 from paragate.corpus.table import Column, Table, unpack_json
 from paragate.errors import InvalidInputError, MalformedInputError, bad_rows
-from paragate.platforms.result_rows import CLOSED, UNDER_WAY, ResultRow
+from paragate.platforms.result_rows import ResultRow
+from paragate.platforms.statuses import CLOSED, UNDER_WAY
 from paragate_workers.work import WrittenSet
 
 _NO_WORKER = (

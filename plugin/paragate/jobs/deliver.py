@@ -1,19 +1,33 @@
-"""The deliver job: send what is in the outbox until it is acknowledged."""
+"""The deliver jobs: send what is in the outbox until it is acknowledged."""
 
 import asyncio
+from collections import Counter
 
 import aiohttp
 
 from paragate.logs import log_failure
 from paragate.platforms.attempt import Attempt
-from paragate.platforms.prolific import Prolific
+from paragate.platforms.protocol import Platform
 from paragate.platforms.webhook import send_webhook
 from paragate.services.core.backend import Backend
-from paragate.services.payments.events import RETURN_REQUESTED
-from paragate.services.payments.outbox import Parcel, lease_deliveries, record_attempt
+from paragate.services.payments.events import WEBHOOK
+from paragate.services.payments.instructions import instruction_for
+from paragate.services.payments.outbox import (
+    Parcel,
+    lease_deliveries,
+    projects_with_due,
+    record_attempt,
+)
+from paragate.services.payments.webhooks import secrets_of
 from paragate.services.projects.options import options_of
 
-_WEBHOOKS_AT_ONCE = 16
+_WEBHOOKS_AT_ONCE = 16  # for each project
+
+
+def delivery_client() -> aiohttp.ClientSession:
+    """With no limit on all connections together, which receivers that hang would use up."""
+    connector = aiohttp.TCPConnector(limit=0)
+    return aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
 
 
 class WebhookCourier:
@@ -24,15 +38,16 @@ class WebhookCourier:
         self._under_way: dict[asyncio.Task[None], str] = {}
 
     async def send_due(self) -> bool:
-        busy = frozenset(self._under_way.values())
-        parcels = await lease_deliveries(self._backend, "webhook", _WEBHOOKS_AT_ONCE, busy)
-        for parcel in parcels:
-            task = asyncio.create_task(self._send(parcel))
-            self._under_way[task] = parcel.project.id
-            task.add_done_callback(self._under_way.pop)
-        if self._under_way:
-            await asyncio.wait(list(self._under_way), timeout=0.2)
-        return bool(parcels)
+        busy, started = Counter(self._under_way.values()), []
+        for project_id in await projects_with_due(self._backend, WEBHOOK):
+            if room := _WEBHOOKS_AT_ONCE - busy[project_id]:
+                for parcel in await lease_deliveries(self._backend, WEBHOOK, project_id, room):
+                    started.append(task := asyncio.create_task(self._send(parcel)))
+                    self._under_way[task] = project_id
+                    task.add_done_callback(self._under_way.pop)
+        if started:
+            await asyncio.wait(started, timeout=0.2)
+        return bool(started)
 
     async def finish(self) -> None:
         await asyncio.gather(*self._under_way)
@@ -50,26 +65,30 @@ class WebhookCourier:
                 attempt = await send_webhook(
                     self._http,
                     url=str(url),
-                    secret=parcel.project.webhook_secret,
+                    secrets=secrets_of(parcel.project, self._backend.clock()),
                     message_id=delivery.message_id,
                     event=event,
                 )
-            await record_attempt(self._backend, delivery.id, attempt)
+            await record_attempt(self._backend, delivery, attempt)
         except Exception as error:  # the lease ends, and it is sent again
             log_failure("delivery_failed", error)
 
 
-async def send_next_to_prolific(backend: Backend, prolific: Prolific) -> bool:
-    """One at a time: Prolific refuses concurrent payments."""
-    for parcel in await lease_deliveries(backend, "prolific", 1):
-        data = parcel.delivery.data
-        reasons = [*data["reasons"], f"See the details, or appeal, at {data['status_url']}"]
-        if parcel.delivery.type == RETURN_REQUESTED:
-            attempt = await prolific.request_return(data["submission"], reasons)
-        elif data["decision"] == "pay":
-            attempt = await prolific.approve(data["submission"])
-        else:
-            attempt = await prolific.reject(data["submission"], reasons)
-        await record_attempt(backend, parcel.delivery.id, attempt)
-        return True
-    return False
+async def send_to_platform(
+    backend: Backend, http: aiohttp.ClientSession, platform: type[Platform]
+) -> bool:
+    """One for each project in turn, and one at a time: platforms refuse concurrent payments."""
+    sent = False
+    for project_id in await projects_with_due(backend, platform.name):
+        for parcel in await lease_deliveries(backend, platform.name, project_id, 1):
+            sent = True
+            try:
+                if instruction := await instruction_for(backend, parcel.delivery):
+                    study = platform(http, options_of(parcel.project).study or "")
+                    attempt = await study.deliver(instruction)
+                    await record_attempt(backend, parcel.delivery, attempt)
+                    if attempt.result == "throttled":
+                        return False
+            except Exception as error:  # the lease ends, and it is sent again
+                log_failure("delivery_failed", error)
+    return sent

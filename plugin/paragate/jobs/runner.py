@@ -5,21 +5,23 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
-import aiohttp
-
-from paragate.jobs.assess import assess_next
-from paragate.jobs.deliver import WebhookCourier, send_next_to_prolific
+from paragate.jobs.assess import AssessJob
+from paragate.jobs.deliver import (
+    WebhookCourier,
+    delivery_client,
+    send_to_platform,
+)
 from paragate.logs import log_failure
-from paragate.platforms.prolific import Prolific
+from paragate.platforms.registry import PLATFORMS
 from paragate.services.assessment.model_client import ModelClient
 from paragate.services.core.backend import Backend
 from paragate.services.intake.dealing import release_abandoned
 from paragate.services.payments.deadlines import watch_deadlines
-from paragate.services.payments.decisions import carry_out_due_proposals
-from paragate.services.payments.reconcile import lease_study, reconcile
+from paragate.services.payments.grace import carry_out_due
+from paragate.services.payments.reconcile import reconcile_next
 from paragate.services.payments.settle import settle_due
 from paragate.services.projects.counting import recount_changed
-from paragate.services.reputation.standing import rerate_fading
+from paragate.services.reputation.standing import rerate_fading, rerate_requested
 
 Step = Callable[[], Awaitable[bool]]  # true when it found work
 
@@ -28,17 +30,21 @@ _SECONDS_TO_FINISH = 5.0
 
 
 async def run_jobs(backend: Backend, models: ModelClient, stop: asyncio.Event) -> None:
-    async with aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar()) as http:
-        prolific = Prolific(http, backend.settings)
-        courier = WebhookCourier(backend, http)
+    async with delivery_client() as http:
+        assessor, courier = AssessJob(backend, models), WebhookCourier(backend, http)
         # Each with the seconds that it rests when it finds nothing to do.
         jobs: dict[str, tuple[Step, float]] = {
-            "assess": (partial(assess_next, backend, models), 0.2),
-            "settle": (partial(settle_due, backend), 0.2),
-            "grace": (partial(carry_out_due_proposals, backend), 1),
+            "assess": (assessor.step, 0.2),
+            "settle": (partial(settle_due, backend, ("settling", "reopened")), 0.2),
+            "resume": (partial(settle_due, backend, ("unconfirmed", "paused")), 2),
+            "grace": (partial(carry_out_due, backend), 1),
             "webhooks": (courier.send_due, 0.2),
-            "prolific": (partial(send_next_to_prolific, backend, prolific), 1),
-            "reconcile": (partial(_reconcile_next, backend, prolific), 2),
+            **{
+                name: (partial(send_to_platform, backend, http, platform), 1)
+                for name, platform in PLATFORMS.items()
+            },
+            "reconcile": (partial(reconcile_next, backend, http), 2),
+            "rerate": (partial(rerate_requested, backend), 1),
             "count": (partial(recount_changed, backend), 1),
             "abandon": (partial(release_abandoned, backend), 5),
             "deadlines": (partial(watch_deadlines, backend), 60),
@@ -47,13 +53,9 @@ async def run_jobs(backend: Backend, models: ModelClient, stop: asyncio.Event) -
         running = asyncio.gather(*(_repeat(name, *job, stop) for name, job in jobs.items()))
         await stop.wait()
         with suppress(TimeoutError):
-            await asyncio.wait_for(asyncio.gather(running, courier.finish()), _SECONDS_TO_FINISH)
-
-
-async def _reconcile_next(backend: Backend, prolific: Prolific) -> bool:
-    if project := await lease_study(backend):
-        await reconcile(backend, prolific, project)
-    return project is not None
+            async with asyncio.timeout(_SECONDS_TO_FINISH):
+                await running
+                await asyncio.gather(assessor.finish(), courier.finish())
 
 
 async def _repeat(name: str, step: Step, rest: float, stop: asyncio.Event) -> None:

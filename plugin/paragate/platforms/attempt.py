@@ -13,9 +13,10 @@ _LONGEST_WAIT = timedelta(days=1)
 
 @dataclass(frozen=True, kw_only=True)
 class Attempt:
-    result: Literal["delivered", "retry", "refused", "gone"]
+    result: Literal["delivered", "retry", "throttled", "refused", "gone"]
     detail: str
     retry_after: timedelta = timedelta(0)
+    platform_status: str | None = None  # what stands in the way there
 
 
 def retry_after(response: aiohttp.ClientResponse) -> timedelta:

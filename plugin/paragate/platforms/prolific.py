@@ -1,20 +1,17 @@
-"""The calls that Paragate makes to Prolific's API."""
+"""Prolific, through its API."""
 
 from collections.abc import Sequence
-from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import aiohttp
-from pydantic import AliasChoices, BaseModel, Field, ValidationError
+from pydantic import AliasChoices, AliasPath, BaseModel, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
 from yarl import URL
 
-from paragate.errors import UnavailableError
 from paragate.platforms.attempt import TIMEOUT, Attempt, retry_after
-from paragate.settings import Settings
-
-COMPLETION_URL = URL("https://app.prolific.com/submissions/complete")
-PAID = ("APPROVED", "PARTIALLY APPROVED")
-CLOSED_UNPAID = ("RETURNED", "TIMED-OUT", "SCREENED OUT")
+from paragate.platforms.protocol import Instruction, Listing, PlatformError, Study
+from paragate.platforms.result_rows import ResultRow
+from paragate.platforms.statuses import CLOSED, PAID, REJECTED, SETTLED, UNDER_WAY, WITHDRAWN
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
@@ -23,23 +20,31 @@ _REJECTION = (
     "We are sorry, but this submission does not follow the task's instructions, which ask for"
     " each sentence to be said again in your own words."
 )
+_WANTED = {"pay": PAID, "reject": (REJECTED,), "request_return": (WITHDRAWN,)}
+_REFUSALS = (400, 403, 409, 422)
+_ERROR_CHARACTERS = 500
 
 
-class ProlificError(UnavailableError):
-    def __init__(self, message: str, http_status: int = 0, wait: timedelta = timedelta(0)) -> None:
-        super().__init__(message)
-        self.http_status, self.wait = http_status, wait
+class ProlificSettings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="PARAGATE_PROLIFIC_", env_ignore_empty=True)
+
+    token: SecretStr | None = None
+    url: str = "https://api.prolific.com/api/v1/"
 
 
-class ProlificSubmission(BaseModel):
+class _Submission(BaseModel):
     id: str
     participant: str = Field(validation_alias=AliasChoices("participant", "participant_id"))
     status: str
     study_id: str | None = None
+    parent_study_id: str | None = None  # quota and representative samples run as child studies
+
+    def as_row(self) -> ResultRow:
+        return ResultRow(line=0, worker=self.participant, submission=self.id, status=self.status)
 
 
 class _Page(BaseModel):
-    results: list[ProlificSubmission]
+    results: list[_Submission]
     links: dict[str, Any] = Field(default={}, validation_alias="_links")
 
     @property
@@ -49,6 +54,7 @@ class _Page(BaseModel):
 
 
 class _CompletionCode(BaseModel):
+    code: str | None = None
     actions: list[dict[str, Any]] = []
 
 
@@ -56,98 +62,147 @@ class _Study(BaseModel):
     completion_codes: list[_CompletionCode] = []
 
 
+def _error_field(name: str) -> Any:
+    return Field(default=None, validation_alias=AliasChoices(AliasPath("error", name), name))
+
+
+class _Error(BaseModel):
+    title: Any = _error_field("title")
+    detail: Any = _error_field("detail")
+    error_code: Any = _error_field("error_code")
+
+
 class Prolific:
-    def __init__(self, http: aiohttp.ClientSession, settings: Settings) -> None:
-        self._http, self._base = http, URL(settings.prolific_url)
-        self._token = settings.prolific_token
+    name: ClassVar[str] = "prolific"
+    title: ClassVar[str] = "Prolific"
+    deadline_days: ClassVar[int] = 21
+    link_query: ClassVar[str] = (
+        "PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
+    )
 
-    async def submission(self, submission_id: str) -> ProlificSubmission:
-        return await self._get(ProlificSubmission, self._url("submissions", submission_id))
+    def __init__(self, http: aiohttp.ClientSession, study: str) -> None:
+        self._http, self._study, self._settings = http, study, ProlificSettings()
 
-    async def submissions(self, study: str) -> list[ProlificSubmission]:
-        found: list[ProlificSubmission] = []
+    @staticmethod
+    def missing_setting() -> str | None:
+        return None if ProlificSettings().token else "PARAGATE_PROLIFIC_TOKEN"
+
+    @staticmethod
+    def completion_url(code: str) -> str:
+        return str(URL("https://app.prolific.com/submissions/complete").with_query(cc=code))
+
+    async def study(self) -> Study:
+        codes = (await self._get(_Study, self._url("studies", self._study))).completion_codes
+        actions = [action.get("action") for code in codes for action in code.actions]
+        return Study(
+            approves_by_itself="AUTOMATICALLY_APPROVE" in actions,
+            completion_codes=[one.code for one in codes if one.code],
+        )
+
+    async def submission(self, submission: str) -> ResultRow | None:
+        try:
+            found = await self._get(_Submission, self._url("submissions", submission))
+        except PlatformError as error:
+            if error.http_status in (404, *_REFUSALS):
+                return None
+            raise
+        return found.as_row() if self._study in (found.study_id, found.parent_study_id) else None
+
+    async def listing(self, expected: Sequence[str] = ()) -> Listing:
+        rows: dict[str, ResultRow] = {}
+        query = {"study": self._study, "ordering": "started_at", "page_size": "100"}
         for number in range(1, 10_000):
-            url = self._url("submissions").with_query(study=study, page=number, page_size=100)
-            page = await self._get(_Page, url)
-            found += page.results
+            page = await self._get(_Page, self._url("submissions") % query % {"page": number})
+            rows |= {one.id: one.as_row() for one in page.results}
             if page.is_last:
                 break
-        return found
+        for submission in expected:  # a study's list may leave out its child studies' work
+            if submission not in rows and (row := await self.submission(submission)):
+                rows[submission] = row
+        return Listing(rows=list(rows.values()), is_current=True)
 
-    async def approves_by_itself(self, study: str) -> bool:
-        codes = (await self._get(_Study, self._url("studies", study))).completion_codes
-        actions = [action.get("action") for code in codes for action in code.actions]
-        return "AUTOMATICALLY_APPROVE" in actions
-
-    async def approve(self, submission_id: str) -> Attempt:
-        return await self._change(submission_id, "transition", {"action": "APPROVE"}, PAID)
-
-    async def reject(self, submission_id: str, reasons: Sequence[str]) -> Attempt:
-        body = {
-            "action": "REJECT",
-            "message": " ".join([_REJECTION, *reasons]),
-            "rejection_category": "FAILED_INSTRUCTIONS",
-        }
-        return await self._change(submission_id, "transition", body, ("REJECTED",))
-
-    async def request_return(self, submission_id: str, reasons: Sequence[str]) -> Attempt:
-        body = {"request_return_reasons": list(reasons)}
-        return await self._change(submission_id, "request-return", body, ("RETURNED",))
-
-    async def _change(
-        self, submission_id: str, verb: str, body: dict[str, Any], wanted: tuple[str, ...]
-    ) -> Attempt:
+    async def deliver(self, instruction: Instruction) -> Attempt:
         try:
-            await self._request("POST", self._url("submissions", submission_id, verb), body)
-        except ProlificError as error:
-            if error.http_status in (400, 403, 409, 422):
-                return await self._understand_refusal(submission_id, wanted, error)
-            unknown = error.http_status == 404
-            return Attempt(
-                result="refused" if unknown else "retry", detail=str(error), retry_after=error.wait
-            )
+            return await self._deliver(instruction)
+        except PlatformError as error:
+            if error.http_status == 429:
+                return Attempt(result="throttled", detail=str(error), retry_after=error.wait)
+            result: Any = "refused" if error.http_status == 404 else "retry"
+            return Attempt(result=result, detail=str(error), retry_after=error.wait)
+
+    async def _deliver(self, instruction: Instruction) -> Attempt:
+        # Looks first: Prolific would approve returned or timed-out work, and charge extra for it.
+        url = self._url("submissions", instruction.submission)
+        status = (await self._get(_Submission, url)).status
+        there = f"The submission is {status} on Prolific."
+        if status in _WANTED[instruction.action]:
+            return Attempt(result="delivered", detail=there)
+        if status in (*SETTLED, *CLOSED) and status != instruction.overrides:
+            return Attempt(result="refused", detail=there, platform_status=status)
+        for verb, body in _calls(instruction, status):
+            try:
+                await self._request("POST", url.joinpath(verb, ""), body)
+            except PlatformError as error:
+                if error.http_status not in _REFUSALS:
+                    raise
+                # An approval can fail just after the worker finishes and work minutes later.
+                is_approval = body.get("action") == "APPROVE" and status not in CLOSED
+                too_early = is_approval or status in UNDER_WAY
+                return Attempt(
+                    result="retry" if too_early else "refused", detail=f"{error} {there}"
+                )
         return Attempt(result="delivered", detail="Prolific accepted it.")
-
-    async def _understand_refusal(
-        self, submission_id: str, wanted: tuple[str, ...], refusal: ProlificError
-    ) -> Attempt:
-        """The submission's status says whether waiting can help."""
-        try:
-            status = (await self.submission(submission_id)).status
-        except ProlificError as error:
-            return Attempt(result="retry", detail=str(error), retry_after=error.wait)
-        detail = f"{refusal} The submission is {status} there."
-        if status in wanted:
-            return Attempt(result="delivered", detail=detail)
-        # An approval can fail just after the worker finishes and work minutes later.
-        too_early = status in ("RESERVED", "ACTIVE") or (
-            status == "AWAITING REVIEW" and wanted == PAID
-        )
-        return Attempt(result="retry" if too_early else "refused", detail=detail)
 
     def _url(self, resource: str, *ids: str) -> URL:
         # Ids come from pages' addresses, and the token has full rights.
         if not all(part.isascii() and part.replace("-", "").isalnum() for part in ids):
-            raise ProlificError("That is not a Prolific id.", http_status=404)
-        return self._base.joinpath(resource, *ids, "")
+            raise PlatformError("That is not a Prolific id.", http_status=404)
+        return URL(self._settings.url).joinpath(resource, *ids, "")
 
     async def _get(self, answer: type[Answer], url: URL) -> Answer:
         try:
             return answer.model_validate_json(await self._request("GET", url))
         except ValidationError:
-            raise ProlificError("Prolific's answer does not have the expected form.") from None
+            raise PlatformError("Prolific's answer does not have the expected form.") from None
 
     async def _request(self, method: str, url: URL, body: Any = None) -> bytes:
-        if not self._token:
-            raise ProlificError("PARAGATE_PROLIFIC_TOKEN is not set.")
-        headers = {"Authorization": f"Token {self._token.get_secret_value()}"}
+        if not (token := self._settings.token):
+            raise PlatformError(f"{self.missing_setting()} is not set.")
+        headers = {"Authorization": f"Token {token.get_secret_value()}"}
         try:
             async with self._http.request(
                 method, url, json=body, headers=headers, allow_redirects=False, timeout=TIMEOUT
             ) as response:
-                if not 200 <= response.status < 300:
-                    message = f"Prolific answered HTTP {response.status}."
-                    raise ProlificError(message, response.status, retry_after(response))
-                return await response.read()
+                answer = await response.read()
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise ProlificError(f"Prolific did not answer: {type(error).__name__}.") from error
+            raise PlatformError(f"Prolific did not answer: {type(error).__name__}.") from error
+        if not 200 <= response.status < 300:
+            message = f"Prolific answered HTTP {response.status}{_own_words(answer)}."
+            raise PlatformError(message, response.status, retry_after(response))
+        return answer
+
+
+def _calls(instruction: Instruction, status: str) -> list[tuple[str, dict[str, Any]]]:
+    if instruction.action == "request_return":
+        return [("request-return", {"request_return_reasons": list(instruction.reasons)})]
+    if instruction.action == "reject":
+        rejection = {
+            "action": "REJECT",
+            "message": " ".join([_REJECTION, *instruction.reasons]),
+            "rejection_category": "LOW_EFFORT"
+            if instruction.is_gibberish
+            else "FAILED_INSTRUCTIONS",
+        }
+        return [("transition", rejection)]
+    actions = ["UNREJECT", "APPROVE"] if status == REJECTED else ["APPROVE"]
+    return [("transition", {"action": action}) for action in actions]
+
+
+def _own_words(answer: bytes) -> str:
+    try:
+        error = _Error.model_validate_json(answer)
+    except ValidationError:  # a proxy's page, say
+        return ""
+    code = error.error_code and f"error code {error.error_code}"
+    said = "; ".join(str(part).rstrip(".") for part in (error.title, error.detail, code) if part)
+    return said and f": {said[:_ERROR_CHARACTERS]}"

@@ -1,27 +1,18 @@
-"""What a platform's results file says of each submission."""
+"""What a platform says of each submission."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
+from paragate.platforms.statuses import AWAITING, SETTLED
 from paragate_workers.policy import Decision
 from paragate_workers.work import WrittenSet
-
-# Each platform's words, in capitals.
-SETTLED: dict[str, Decision] = {
-    **dict.fromkeys(("APPROVED", "PARTIALLY APPROVED", "ACCEPTED", "PAID"), "pay"),
-    "REJECTED": "reject",
-}
-AWAITING = ("SUBMITTED", "AWAITING REVIEW", "PENDING")
-UNDER_WAY = ("ACTIVE", "RESERVED")
-CLOSED = ("RETURNED", "TIMED-OUT", "SCREENED OUT", "EXPIRED", "SKIPPED")
-STATUSES = (*SETTLED, *AWAITING, *UNDER_WAY, *CLOSED)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class ResultRow:
     """One submission, on however many lines it stands."""
 
-    line: int  # the first
+    line: int  # the first, in a file
     worker: str
     submission: str | None = None
     receipt: str | None = None
@@ -31,8 +22,8 @@ class ResultRow:
 
     @property
     def settled(self) -> Decision | None:
-        return SETTLED.get(self.status or "")
+        return SETTLED.get(self.status)
 
     @property
     def is_finished(self) -> bool:
-        return self.status not in (*UNDER_WAY, *CLOSED)
+        return self.status in (None, *AWAITING, *SETTLED)

@@ -1,6 +1,7 @@
 """Send one event as Standard Webhooks specifies."""
 
 import json
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,15 +12,21 @@ from paragate.platforms.attempt import TIMEOUT, Attempt, retry_after
 
 
 async def send_webhook(
-    http: aiohttp.ClientSession, *, url: str, secret: str, message_id: str, event: dict[str, Any]
+    http: aiohttp.ClientSession,
+    *,
+    url: str,
+    secrets: Sequence[str],
+    message_id: str,
+    event: dict[str, Any],
 ) -> Attempt:
+    """It carries a signature for each secret, and a receiver accepts any one of them."""
     body = json.dumps(event)
     now = datetime.now(UTC)
     headers = {
         "Content-Type": "application/json",
         "webhook-id": message_id,
         "webhook-timestamp": str(int(now.timestamp())),
-        "webhook-signature": Webhook(secret).sign(message_id, now, body),
+        "webhook-signature": " ".join(Webhook(one).sign(message_id, now, body) for one in secrets),
     }
     try:
         async with http.post(

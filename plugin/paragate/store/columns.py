@@ -24,6 +24,21 @@ class UtcTime(TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
+def without_nul(text: str) -> str:
+    """PostgreSQL cannot store NUL as text."""
+    return text.replace("\0", "\ufffd")
+
+
+class Prose(TypeDecorator[str]):
+    """Text that may quote anyone."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and without_nul(value)
+
+
 class Base(DeclarativeBase):
     metadata = MetaData(
         naming_convention={

@@ -1,10 +1,14 @@
 """Stored sets as the values that checks and policy work on."""
 
-from typing import Any
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
-from sqlalchemy import Select, bindparam, select
+from sqlalchemy import bindparam, exists, select
 from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import aliased
 
+from paragate.store.statements import many
 from paragate.store.tables import ProjectPrompt, SetReview, StoredSet, Worker
 from paragate_workers.evidence import Evidence
 from paragate_workers.reputation import EVIDENCE_WINDOW
@@ -22,65 +26,84 @@ LATEST_REVIEW = (
 _EVIDENCE = (
     select(
         StoredSet.worker_id,
+        StoredSet.submission_id,
+        ProjectPrompt.confirmed,
         StoredSet.submitted_at,
+        ProjectPrompt.text,
         StoredSet.cheating,
         StoredSet.findings,
-        ProjectPrompt.text,
         ProjectPrompt.at_fault,
-        LATEST_REVIEW.label("review"),
+        LATEST_REVIEW,
+        StoredSet.fingerprint,
     )
     .join(ProjectPrompt)
     .where(StoredSet.cheating.is_not(None))
     .order_by(*NEWEST_FIRST)
 )
-_CONFIRMED = ProjectPrompt.confirmed.is_(True)
+_FIRST = aliased(StoredSet)
+_IS_REPEAT = exists().where(
+    _FIRST.fingerprint == StoredSet.fingerprint,
+    _FIRST.worker_id == StoredSet.worker_id,
+    _FIRST.id < StoredSet.id,
+)
 _LATEST = _EVIDENCE.limit(bindparam("limit"))
-_OF_WORKER = _LATEST.where(StoredSet.worker_id == bindparam("worker"), _CONFIRMED)
+_OF_WORKER = _LATEST.where(
+    StoredSet.worker_id == bindparam("worker"),
+    ProjectPrompt.confirmed.is_(True),
+    ~_IS_REPEAT | (LATEST_REVIEW == "cheated"),
+)
 _SINCE_CLEARED = _OF_WORKER.where(StoredSet.submitted_at > bindparam("cleared"))
-_OF_SUBMISSION = _EVIDENCE.where(StoredSet.submission_id == bindparam("submission"))
-_CONFIRMED_OF_SUBMISSION = _OF_SUBMISSION.where(_CONFIRMED)
+_OF_SUBMISSIONS = _EVIDENCE.where(StoredSet.submission_id.in_(many("ids")))
 _ON_PROMPT = _LATEST.where(
     StoredSet.prompt_id == bindparam("prompt"), StoredSet.worker_id.is_not(None)
 )
 
 
+class StoredEvidence(NamedTuple):
+    worker_id: int
+    submission_id: int
+    prompt_confirmed: bool
+    evidence: Evidence
+
+
 async def evidence_of_worker(
     db: AsyncSession, worker: Worker, limit: int = EVIDENCE_WINDOW
 ) -> list[Evidence]:
-    """Oldest first. A worker could make up easy prompts, so only confirmed ones count."""
+    """Oldest first. Made-up prompts and repeated sets would earn trust, so neither counts."""
     counted = _SINCE_CLEARED if worker.cleared_at else _OF_WORKER
     found = await _load(db, counted, worker=worker.id, cleared=worker.cleared_at, limit=limit)
-    return [evidence for _, evidence in found]
+    return [one.evidence for one in found]
 
 
-async def evidence_of_submission(
-    db: AsyncSession, submission_id: int, *, confirmed_only: bool = False
-) -> list[Evidence]:
-    counted = _CONFIRMED_OF_SUBMISSION if confirmed_only else _OF_SUBMISSION
-    return [evidence for _, evidence in await _load(db, counted, submission=submission_id)]
+async def evidence_of_submissions(
+    db: AsyncSession, ids: Collection[int]
+) -> dict[int, list[StoredEvidence]]:
+    found = defaultdict(list)
+    for one in await _load(db, _OF_SUBMISSIONS, ids=list(ids)):
+        found[one.submission_id].append(one)
+    return found
 
 
 async def evidence_on_prompt(db: AsyncSession, prompt_id: str, limit: int) -> dict[int, Evidence]:
     """Each worker's latest among the prompt's latest sets, by worker id, oldest first."""
-    latest = dict(await _load(db, _ON_PROMPT, prompt=prompt_id, limit=limit))
+    found = await _load(db, _ON_PROMPT, prompt=prompt_id, limit=limit)
+    latest = {one.worker_id: one.evidence for one in found}
     return dict(sorted(latest.items(), key=lambda item: item[1].at))
 
 
-async def _load(
-    db: AsyncSession, sets: Select[*tuple[Any, ...]], **values: object
-) -> list[tuple[int, Evidence]]:
-    rows: Any = (await db.execute(sets, values)).all()
-    return [
-        (
-            row.worker_id,
-            Evidence(
-                at=row.submitted_at,
-                prompt=row.text,
-                cheating=row.cheating,
-                findings=tuple(Finding(**finding) for finding in row.findings),
-                prompt_at_fault=row.at_fault,
-                review=row.review,
-            ),
-        )
-        for row in reversed(rows)
-    ]
+async def _load(db: AsyncSession, sets: Any, **values: object) -> list[StoredEvidence]:
+    rows = (await db.execute(sets, values)).all()
+    return [StoredEvidence(row[0], row[1], row[2], _evidence(row[3:])) for row in reversed(rows)]
+
+
+def _evidence(columns: tuple[Any, ...]) -> Evidence:
+    at, prompt, cheating, findings, at_fault, review, fingerprint = columns
+    return Evidence(
+        at=at,
+        prompt=prompt,
+        cheating=cheating,
+        findings=tuple(Finding(**finding) for finding in findings),
+        prompt_at_fault=at_fault,
+        review=review,
+        fingerprint=fingerprint,
+    )

@@ -6,14 +6,14 @@ from alembic.util import CommandError
 from sqlalchemy.orm import Session
 
 from paragate.errors import ConflictError
-from paragate.store.database import Database
+from paragate.store.database import SCHEMA_LOCK, Database
 
 
 async def migrate(database: Database) -> None:
-    """Runs under the write lock, so servers that start together migrate once."""
+    """Runs under a lock, so servers that start together migrate once."""
     database.create_private_file()
     await database.use_write_ahead_log()
-    async with database.write() as session:
+    async with database.write(SCHEMA_LOCK) as session:
         await session.run_sync(_upgrade)
 
 

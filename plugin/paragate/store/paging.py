@@ -80,7 +80,7 @@ def count_up_to(query: Select[*tuple[Any, ...]], most: int) -> Select[int]:
     return select(func.count()).select_from(ones.subquery())
 
 
-def unindexed(column: InstrumentedAttribute[str]) -> ColumnElement[str]:
+def unindexed(column: InstrumentedAttribute[Any]) -> ColumnElement[str]:
     """For a condition that most rows meet. SQLite has no statistics, and would search by it."""
     return column + ""
 

@@ -41,7 +41,7 @@ def held_by_fitted_threshold(sets: Sequence[GateSet]) -> list[bool]:
 
 def doubts_at_settling(sets: Sequence[GateSet]) -> list[float]:
     doubts = {
-        settled.index: doubt_about(weigh(settled.own, settled.reputation))
+        settled.index: doubt_about(weigh(settled.facts.own, settled.facts.reputation))
         for settled in Ledger().settle([one.submission for one in sets], Policy().settle_seconds)
     }
     return [doubts[index] for index in range(len(sets))]

@@ -7,6 +7,7 @@ from random import Random
 
 from paragate_workers.doubt import NEARBY
 from paragate_workers.evidence import Evidence
+from paragate_workers.facts import Facts
 from paragate_workers.policy import HOLD_ABOVE, Policy, decide
 from paragate_workers.reputation import EVIDENCE_WINDOW, reputation_of
 from paragate_workers.weighing import chances_cheated
@@ -63,7 +64,7 @@ def paid_before_a_hold(career: Sequence[Evidence], start: int, policy: Policy) -
         own = career[index]
         end = min(len(career), index + 1 + settle // _PACE)
         reputation = reputation_of(career[max(0, end - EVIDENCE_WINDOW) : end], now=own.at + settle)
-        if decide(policy, own=[own], reputation=reputation).decision != "pay":
+        if decide(policy, Facts(own=[own], reputation=reputation)).decision != "pay":
             return index - start
     return len(career) - start
 

@@ -34,6 +34,10 @@ class Call:
         return self.requester.name
 
     @property
+    def is_admin(self) -> bool:
+        return bool(self.requester and self.requester.may("admin"))
+
+    @property
     def address(self) -> str:
         """The caller's. Only a proxy on our own network is believed, for the hop that it saw."""
         peer = self.request.remote or ""

@@ -7,7 +7,6 @@ import aiohttp
 from aiohttp import web
 
 from paragate import limits
-from paragate.platforms.prolific import Prolific
 from paragate.services.assessment.model_client import ModelClient
 from paragate.services.core.backend import Backend
 from paragate.services.live.advice import Advisor
@@ -29,10 +28,6 @@ class State:
     large_bodies: asyncio.Semaphore = field(
         default_factory=lambda: asyncio.Semaphore(limits.LARGE_BODIES_AT_ONCE)
     )
-
-    @property
-    def prolific(self) -> Prolific:
-        return Prolific(self.http, self.backend.settings)
 
 
 STATE = web.AppKey("state", State)

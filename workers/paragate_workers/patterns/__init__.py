@@ -55,9 +55,9 @@ def find_patterns(
         peers=[Case(written=earlier) for earlier in peers],
         similarities=similarities,
     )
-    return patterns_in(case)
+    return patterns_of(case)
 
 
-def patterns_in(case: Case) -> list[Finding]:
+def patterns_of(case: Case) -> list[Finding]:
     """For a caller that keeps its earlier cases, so that each is split into words only once."""
     return [finding for pattern in _PATTERNS for finding in pattern.find(case)]

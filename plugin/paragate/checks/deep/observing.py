@@ -18,7 +18,7 @@ from paragate.checks.deep.measures import (
 from paragate.checks.deep.reading import CHARACTERS_READ, Pair, Reading
 from paragate.checks.quick.features import proofread_set
 from paragate.checks.quick.proofreader import shared_proofreader
-from paragate_workers.patterns import KINDS, patterns_in
+from paragate_workers.patterns import KINDS, patterns_of
 from paragate_workers.patterns.case import Case
 from paragate_workers.text import words
 from paragate_workers.work import Finding, WrittenSet
@@ -118,7 +118,7 @@ def _observe_set(
         peers=[earlier.case for earlier in context.peers],
         similarities=similarities if pairs else None,
     )
-    patterns = patterns_in(case)
+    patterns = patterns_of(case)
     proofread = proofread_set(written)
     peer_words = PeerWords([peer.vocabulary for peer in context.peers])
     texts = []

@@ -28,7 +28,7 @@ _PEERS = _BEFORE.where(StoredSet.prompt_id == bindparam("of")).limit(PEER_SETS +
 
 
 async def earlier_than(
-    tx: Transaction, sets: Sequence[tuple[StoredSet, str, int | None]]
+    tx: Transaction, sets: Sequence[tuple[StoredSet | Row[*tuple[Any, ...]], str, int | None]]
 ) -> list[EarlierSet]:
     """`sets` are in time order, each with its prompt's text and its verified worker."""
     first = {"at": sets[0][0].submitted_at, "set": sets[0][0].id}

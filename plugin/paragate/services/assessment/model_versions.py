@@ -13,6 +13,7 @@ from paragate.services.core.backend import Backend, Transaction
 from paragate.store.tables import ModelVersion
 
 SHIPPED = 0
+_LOCK = "model versions"
 
 
 async def correction_for(tx: Transaction, language: str) -> Correction | None:
@@ -36,7 +37,7 @@ async def install(
     beats: int,
     actor: str,
 ) -> int:
-    async with backend.write() as tx:
+    async with backend.write(_LOCK) as tx:
         if await _in_use(tx) != beats:
             raise ConflictError("Another version was put in use meanwhile. Train again.")
         version = ModelVersion(
@@ -53,7 +54,7 @@ async def install(
 
 
 async def use_version(backend: Backend, number: int, *, base: str, actor: str) -> None:
-    async with backend.write() as tx:
+    async with backend.write(_LOCK) as tx:
         if number != SHIPPED:
             if not (version := await tx.db.get(ModelVersion, number)):
                 raise NotFoundError(f"There is no version {number}. --list shows those there are.")

@@ -1,60 +1,81 @@
 """Things that need the requester's attention."""
 
-from sqlalchemy import bindparam, select
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import select
 
 from paragate.errors import NotFoundError
 from paragate.services.core.audit import audit
 from paragate.services.core.backend import Backend, Transaction
-from paragate.store.statements import changing
+from paragate.store.statements import many
 from paragate.store.tables import Alert, Submission
 
-_SAME = (
-    Alert.project_id == bindparam("project"),
-    Alert.kind.in_(bindparam("kinds", expanding=True)),
-    Alert.subject == bindparam("about"),
+_RAISED = select(Alert).where(
+    Alert.project_id.in_(many("projects")),
+    Alert.kind.in_(many("kinds")),
+    Alert.subject.in_(many("subjects")),
 )
-_EVER_RAISED = select(Alert.id).where(*_SAME).limit(1)
-_STANDING = _EVER_RAISED.where(Alert.dismissed_at.is_(None))
-_CLEAR = changing(Alert).where(*_SAME).values(subject="cleared", dismissed_at=bindparam("now"))
 
 
-async def raise_alert(
-    tx: Transaction,
-    project_id: str,
-    kind: str,
-    message: str,
-    about: Submission | None = None,
-    *,
-    again: bool = False,
+class _Change(NamedTuple):
+    project_id: str
+    kind: str
+    about: Submission | None
+    message: str | None  # None clears it
+    again: bool = False
+
+    @property
+    def subject(self) -> str:
+        return str(self.about.id) if self.about else ""
+
+
+def raise_alert(
+    tx: Transaction, about: Submission | str, kind: str, message: str, *, again: bool = False
 ) -> None:
-    """Once for each kind and submission. A dismissed one comes back only if raised `again`."""
-    subject = str(about.id) if about else ""
-    same = {"project": project_id, "kinds": [kind], "about": subject}
-    if not await tx.db.scalar(_STANDING if again else _EVER_RAISED, same):
-        tx.db.add(
-            Alert(
-                project_id=project_id,
-                submission_id=about.id if about else None,
-                kind=kind,
-                subject=subject,
-                message=message,
+    """Once for a submission, or a project's id. A dismissed one returns only if raised `again`."""
+    tx.defer(_apply, _change(about, kind, message, again))
+
+
+def clear_alerts(tx: Transaction, about: Submission | str, *kinds: str) -> None:
+    """The cause is gone. Should it return, the alert is raised anew."""
+    for kind in kinds:
+        tx.defer(_apply, _change(about, kind, None, False))
+
+
+def _change(about: Submission | str, kind: str, message: str | None, again: bool) -> _Change:
+    if isinstance(about, str):
+        return _Change(about, kind, None, message, again)
+    return _Change(about.project_id, kind, about, message, again)
+
+
+async def _apply(tx: Transaction, changes: Collection[_Change]) -> None:
+    named = {
+        "projects": list({one.project_id for one in changes}),
+        "kinds": list({one.kind for one in changes}),
+        "subjects": list({one.subject for one in changes}),
+    }
+    raised = defaultdict(list)
+    for alert in await tx.db.scalars(_RAISED, named):
+        raised[alert.project_id, alert.kind, alert.subject].append(alert)
+    for change in changes:
+        same = raised[change.project_id, change.kind, change.subject]
+        if change.message is None:
+            for alert in same:
+                alert.subject, alert.dismissed_at = "cleared", tx.now
+            same.clear()
+        elif all(change.again and alert.dismissed_at for alert in same):
+            alert = Alert(
+                project_id=change.project_id,
+                submission_id=change.about.id if change.about else None,
+                kind=change.kind,
+                subject=change.subject,
+                message=change.message,
                 raised_at=tx.now,
             )
-        )
-
-
-async def clear_alert(
-    tx: Transaction, project_id: str, kind: str, about: Submission | None = None
-) -> None:
-    """The cause is gone. Should it return, the alert is raised anew."""
-    await clear_alerts(tx, project_id, [kind], about)
-
-
-async def clear_alerts(
-    tx: Transaction, project_id: str, kinds: list[str], about: Submission | None
-) -> None:
-    same = {"project": project_id, "kinds": kinds, "about": str(about.id) if about else ""}
-    await tx.db.execute(_CLEAR, same | {"now": tx.now})
+            same.append(alert)
+            tx.db.add(alert)
 
 
 async def dismiss_alert(backend: Backend, alert_id: int, actor: str) -> None:

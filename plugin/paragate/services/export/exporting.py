@@ -12,7 +12,6 @@ from sqlalchemy import func, select, tuple_
 from paragate.checks.languages import LANGUAGES, Language
 from paragate.checks.overlap import Split
 from paragate.services.core.backend import Backend, Transaction
-from paragate.services.core.lookup import project_named
 from paragate.services.export.candidate_export import candidates_on_prompts, other_candidates
 from paragate.services.export.rating_filter import LeftOut, RatingFilter
 from paragate.services.projects.options import options_of
@@ -44,6 +43,7 @@ _SETS = (
         Submission.external_id,
     )
     .join(Submission)
+    .where(~Submission.withdrawn)
     .order_by(StoredSet.submitted_at, StoredSet.id)
 )
 
@@ -60,7 +60,7 @@ class ExportQuery(RatingFilter):
 async def check_export(backend: Backend, project_id: str, query: ExportQuery) -> Language:
     """Raises what `export_pages` would, before a file is begun. Gives the project's language."""
     async with backend.read() as tx:
-        language = LANGUAGES[options_of(await project_named(tx, project_id)).language]
+        language = LANGUAGES[options_of(await tx.project(project_id)).language]
     query.check_against(language)
     return language
 
@@ -172,7 +172,7 @@ def _rows(
         yield ExportRow(
             prompt_id=prompt.id,
             source=prompt.text,
-            slots=tuple(prompt.slots or stored.slots),
+            slots=tuple(stored.slots),
             paraphrase=text.strip(),
             origin="worker",
             accepted=may_be_kept and not labels and bool(text.strip()),

@@ -26,7 +26,7 @@ _SETS = (
     .join(ProjectPrompt)
     .join(Submission, Submission.id == StoredSet.submission_id)
     # Anybody can send unverified work, on any prompt, so it does not colour the picture.
-    .where(StoredSet.worker_id.is_not(None), ProjectPrompt.confirmed)
+    .where(StoredSet.worker_id.is_not(None), ProjectPrompt.confirmed, ~Submission.withdrawn)
     .order_by(StoredSet.id.desc())
     .limit(_PAGE)
 )

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
-from decimal import Decimal
 from typing import get_args
 
 from sqlalchemy import func, select
@@ -11,10 +10,11 @@ from sqlalchemy import func, select
 from paragate.services.core.backend import Transaction
 from paragate.services.core.fields import RequesterInput
 from paragate.services.insight.review_queue import OPEN_HOLDS
-from paragate.services.payments.deadlines import deadline_of, warning_lead
+from paragate.services.payments.deadlines import deadline_of, leads_of
 from paragate.services.projects.contribution import EPOCH, PERIODS, PaymentState, Scale
 from paragate.services.projects.counting import tallies
 from paragate.services.projects.options import ProjectOptions, options_of
+from paragate.services.projects.rates import Worth, worth_of
 from paragate.store.paging import count_up_to
 from paragate.store.tables import Delivery, Project, ProjectPrompt, Submission, Tally
 
@@ -38,12 +38,6 @@ class Progress:
     incorrect: int
     cheating: int
     paid_and_correct: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class Payments:
-    submissions: int
-    money: Decimal | None  # at the project's present rate
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,7 +66,7 @@ class NearDeadline:
 class Overview:
     progress: Progress
     currency: str
-    payments: dict[PaymentState, Payments]
+    payments: dict[PaymentState, Worth]
     unverified_would_be: dict[str, int]  # by decision, each judged on its own sets alone
     shadow_would_have: dict[str, int]
     scale: Scale
@@ -84,19 +78,13 @@ class Overview:
 
 async def overview_of(tx: Transaction, project: Project, query: OverviewQuery) -> Overview:
     options = options_of(project)
-    counts = await tallies(tx, project.id, "payments", "unverified", "shadow", "labels", "paid")
+    counts = await tallies(tx, project.id, "unverified", "shadow", "labels", "paid")
     scale, periods = await _timeline(tx, project.id, query.scale)
     failed = select(Delivery).filter_by(project_id=project.id, state="failed")
     return Overview(
         progress=await _progress(tx, project.id, options, counts),
         currency=options.currency,
-        payments={
-            state: Payments(
-                submissions=counts["payments"][state],
-                money=options.pay_for(counts["payments"][state]),
-            )
-            for state in get_args(PaymentState)
-        },
+        payments=await _payments(tx, project),
         unverified_would_be=counts["unverified"],
         shadow_would_have=counts["shadow"],
         scale=scale,
@@ -109,6 +97,16 @@ async def overview_of(tx: Transaction, project: Project, query: OverviewQuery) -
         holds_near_deadline=await _near_deadline(tx, project.id, options),
         failed_deliveries=await tx.db.scalar(count_up_to(failed, MOST_COUNTED)) or 0,
     )
+
+
+async def _payments(tx: Transaction, project: Project) -> dict[PaymentState, Worth]:
+    counts = select(Tally.key, Tally.period, Tally.count)
+    by_rate: dict[str, dict[int, int]] = defaultdict(dict)
+    for state, rate, count in await tx.db.execute(
+        counts.filter_by(project_id=project.id, kind="payments")
+    ):
+        by_rate[state][rate] = count
+    return {state: worth_of(project, by_rate[state]) for state in get_args(PaymentState)}
 
 
 async def _progress(
@@ -166,5 +164,5 @@ async def _near_deadline(
     return [
         NearDeadline(id=one.id, submission=one.external_id, worker=one.claimed_worker, deadline=due)
         for one in holds
-        if (due := deadline_of(one, deadline)) <= tx.now + warning_lead(deadline)
+        if (due := deadline_of(one, deadline)) <= tx.now + leads_of(options).warn
     ]

@@ -12,9 +12,11 @@ from yarl import URL
 
 from paragate.checks.languages import LANGUAGES, other_languages
 from paragate.platforms.attempt import TIMEOUT
-from paragate.platforms.prolific import Prolific, ProlificError
+from paragate.platforms.protocol import PlatformError
 from paragate.platforms.webhook import send_webhook
 from paragate.services.core.backend import Backend
+from paragate.services.payments.reconcile import approves_by_itself
+from paragate.services.payments.webhooks import PAUSED, secrets_of
 from paragate.services.projects.options import ProjectOptions, options_of
 from paragate.store.tables import Project, ProjectPrompt
 
@@ -39,12 +41,12 @@ class Preflight:
 async def preflight(
     backend: Backend, project: Project, http: aiohttp.ClientSession | None
 ) -> Preflight:
-    """With `http`, it also calls the public address, the webhook and Prolific."""
+    """With `http`, it also calls the public address, the webhook and the platform."""
     options = options_of(project)
     address, webhook, study = await asyncio.gather(
         _address(backend.settings.public_url, http),
         _webhook(backend, project, http),
-        _study(options, Prolific(http, backend.settings) if http else None),
+        _study(options, http),
     )
     found = {
         "address": address,
@@ -115,27 +117,32 @@ async def _prompts(backend: Backend, project: Project) -> tuple[Result, str]:
     )
 
 
-async def _study(options: ProjectOptions, prolific: Prolific | None) -> tuple[Result, str] | None:
-    if not (study := options.prolific_study):
+async def _study(
+    options: ProjectOptions, http: aiohttp.ClientSession | None
+) -> tuple[Result, str] | None:
+    if not options.platform:
         return None
-    if not options.completion_code:
+    if not (code := options.completion_code):
         return "stops", "No completion code is set, so workers cannot finish the study."
-    if not prolific:
-        return "untried", f"Prolific has not been asked about the study {study} yet."
+    if not http or not (platform := options.connect(http)):
+        return "untried", f"{options.platform.title} has not been asked about {options.study} yet."
     try:
-        if await prolific.approves_by_itself(study):
-            return "stops", (
-                "A completion code of this study approves submissions by itself, so nothing could"
-                " be held. Set it to manual review on Prolific."
-            )
-    except ProlificError as error:
-        return "stops", f"The study {study} cannot be read. {error}"
+        study = await platform.study()
+    except PlatformError as error:
+        return "stops", f"The study {options.study} cannot be read. {error}"
+    if study.approves_by_itself:
+        return "stops", approves_by_itself(platform)
+    if code not in study.completion_codes:
+        return "stops", (
+            f"The completion code {code} is not one of the study's, so {platform.title} would not"
+            f" take it. The study has: {', '.join(study.completion_codes) or 'none'}."
+        )
     return "passes", "The study waits for a review before it pays."
 
 
 def _identity(options: ProjectOptions) -> tuple[Result, str]:
-    if options.prolific_study:
-        return "passes", "Prolific confirms who each worker is."
+    if options.platform:
+        return "passes", f"{options.platform.title} confirms who each worker is."
     if options.trust_url_ids:
         return "warns", "Ids in the link are believed, so give it only to people you trust."
     return "warns", (
@@ -149,20 +156,17 @@ async def _webhook(
 ) -> tuple[Result, str] | None:
     options = options_of(project)
     if not options.webhook_url:
-        if options.prolific_study:
+        if options.platform:
             return None
         return "warns", "No webhook is set, so you pay from the decisions file or the gate call."
     if project.webhook_gone_at:
-        return (
-            "stops",
-            "The webhook answered 410 Gone. Events wait until you save its address again.",
-        )
+        return "stops", PAUSED
     if not http:
         return "untried", "The webhook has not been sent a test event yet."
     attempt = await send_webhook(
         http,
         url=str(options.webhook_url),
-        secret=project.webhook_secret,
+        secrets=secrets_of(project, backend.clock()),
         message_id=f"msg_{secrets.token_hex(16)}",
         event={
             "type": PING,

@@ -102,11 +102,17 @@ async def count_open_alerts(tx: Transaction, project_id: str) -> int:
     return await tx.db.scalar(count_up_to(standing, 100)) or 0
 
 
-async def list_deliveries(tx: Transaction, query: DeliveryQuery) -> Page[DeliveryView]:
+async def list_deliveries(
+    tx: Transaction, query: DeliveryQuery, *, for_admin: bool = False
+) -> Page[DeliveryView]:
+    """An event's `status_url` can appeal, so only an admin sees it."""
     rows = _records(Delivery, query)
     if query.state:
         rows = rows.where(Delivery.state == query.state)
-    return await _page(tx, rows, Delivery, DeliveryView, query)
+    page = await _page(tx, rows, Delivery, DeliveryView, query)
+    for view in () if for_admin else page.items:
+        view.data = {name: value for name, value in view.data.items() if name != "status_url"}
+    return page
 
 
 async def list_audit(tx: Transaction, query: AuditQuery) -> Page[AuditView]:

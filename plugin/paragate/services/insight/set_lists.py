@@ -7,7 +7,6 @@ from sqlalchemy import ColumnElement, select, tuple_
 
 from paragate.services.core.backend import Transaction
 from paragate.services.insight.submission_views import (
-    WITH_PROPOSAL,
     SetView,
     SubmissionSummary,
     set_views,
@@ -45,8 +44,8 @@ async def list_sets(
     found = (await tx.db.execute(rows.limit(query.limit + 1))).all()
     shown = {row.id: row.submission_id for row in found[: query.limit]}
     sets = {one.id: one for one in await set_views(tx, StoredSet.id.in_(shown))}
-    theirs = await tx.db.execute(WITH_PROPOSAL.where(Submission.id.in_(shown.values())))
-    submissions = {row[0].id: summarise(tx, *row) for row in theirs}
+    theirs = await tx.db.scalars(select(Submission).where(Submission.id.in_(shown.values())))
+    submissions = {one.id: one for one in await summarise(tx, theirs.all())}
     return Page(
         items=[
             SetInContext(set=sets[set_id], submission=submissions[submission_id])

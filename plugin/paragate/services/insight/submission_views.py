@@ -1,6 +1,6 @@
 """Submissions as a requester reads them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -8,11 +8,11 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, select
 
 from paragate.checks.results import TextAssessment
-from paragate.errors import NotFoundError
 from paragate.services.core.backend import Transaction
 from paragate.services.core.fields import Id
 from paragate.services.core.links import submission_status_path
-from paragate.services.payments.gate import gate_of
+from paragate.services.payments.gate import gates_of
+from paragate.services.payments.lifecycle import upcoming_of
 from paragate.services.projects.contribution import PaymentState, payment_state
 from paragate.store.evidence import LATEST_REVIEW
 from paragate.store.labels import (
@@ -24,14 +24,12 @@ from paragate.store.labels import (
     standing_labels,
 )
 from paragate.store.paging import Page, PageQuery, newest_first, unindexed
-from paragate.store.tables import ProjectPrompt, Proposal, StoredSet, Submission
+from paragate.store.tables import ProjectPrompt, StoredSet, Submission
 from paragate_workers.evidence import Review
 from paragate_workers.policy import Decision
 from paragate_workers.work import Finding
 
 _TEXT_RESULTS = TypeAdapter(list[TextAssessment])
-
-WITH_PROPOSAL = select(Submission, Proposal).outerjoin(Proposal)
 
 
 class SubmissionQuery(PageQuery):
@@ -46,6 +44,7 @@ class SubmissionQuery(PageQuery):
 class Upcoming:
     decision: Decision
     effective_at: datetime
+    actor: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,10 +53,11 @@ class SubmissionSummary:
     project: str
     submission: str | None
     worker: str | None
-    receipt: str
+    receipt: str | None  # for admin keys
     verified: bool
     submitted_at: datetime | None
     late: bool
+    revision: int  # give it with a review, which is then refused if the submission has changed
     decision: Decision
     state: PaymentState
     reasons: list[str]
@@ -103,11 +103,13 @@ class SetView:
 
 @dataclass(frozen=True, kw_only=True)
 class SubmissionDetail(SubmissionSummary):
-    status_url: str
+    status_url: str  # the worker's own link for admin keys; for others, one that cannot appeal
     sets: list[SetView]
 
 
-async def list_submissions(tx: Transaction, query: SubmissionQuery) -> Page[SubmissionSummary]:
+async def list_submissions(
+    tx: Transaction, query: SubmissionQuery, *, for_admin: bool = False
+) -> Page[SubmissionSummary]:
     wanted: list[ColumnElement[bool]] = []
     if query.verified is None:
         wanted.append(Submission.submitted_at.is_not(None) | Submission.worker_id.is_not(None))
@@ -125,48 +127,57 @@ async def list_submissions(tx: Transaction, query: SubmissionQuery) -> Page[Subm
         wanted.append(Submission.external_id == query.submission)
     if query.decision:
         wanted.append(Submission.decision == query.decision)
-    page = await newest_first(tx.db, WITH_PROPOSAL.where(*wanted), Submission.id, query)
-    return Page(items=[summarise(tx, row[0], row[1]) for row in page.items], next=page.next)
+    page = await newest_first(tx.db, select(Submission).where(*wanted), Submission.id, query)
+    items = await summarise(tx, [row[0] for row in page.items], for_admin=for_admin)
+    return Page(items=items, next=page.next)
 
 
-async def submission_with_id(tx: Transaction, submission_id: int) -> Submission:
-    if submission := await tx.db.get(Submission, submission_id):
-        return submission
-    raise NotFoundError(f"There is no submission with the id {submission_id}.")
-
-
-async def submission_detail(tx: Transaction, submission: Submission) -> SubmissionDetail:
+async def submission_detail(
+    tx: Transaction, submission: Submission, *, for_admin: bool = False
+) -> SubmissionDetail:
+    path = submission_status_path(tx.signer, submission, staff=not for_admin)
+    (summary,) = await summarise(tx, [submission], for_admin=for_admin)
     return SubmissionDetail(
-        status_url=tx.settings.base_url + submission_status_path(tx.signer, submission),
+        status_url=tx.settings.base_url + path,
         sets=await set_views(tx, StoredSet.submission_id == submission.id),
-        **vars(summarise(tx, submission, await tx.db.get(Proposal, submission.id))),
+        **vars(summary),
     )
 
 
-def summarise(
-    tx: Transaction, submission: Submission, proposal: Proposal | None
-) -> SubmissionSummary:
-    upcoming = None
-    if proposal:
-        upcoming = Upcoming(decision=proposal.decision, effective_at=proposal.effective_at)
-    return SubmissionSummary(
-        id=submission.id,
-        project=submission.project_id,
-        submission=submission.external_id,
-        worker=submission.claimed_worker,
-        receipt=submission.receipt,
-        verified=submission.worker_id is not None,
-        submitted_at=submission.submitted_at,
-        late=submission.late,
-        state=payment_state(submission),
-        would_have=submission.would_have,
-        upcoming=upcoming,
-        return_requested=submission.return_requested,
-        decided_by=submission.decided_by,
-        decided_at=submission.decided_at,
-        confirmed_at=submission.confirmed_at,
-        platform_status=submission.platform_status,
-        **vars(gate_of(tx, submission)),
+async def summarise(
+    tx: Transaction, submissions: Sequence[Submission], *, for_admin: bool = False
+) -> list[SubmissionSummary]:
+    """A receipt resumes the worker's session, so only an admin, who can open any, sees it."""
+    return [
+        SubmissionSummary(
+            id=one.id,
+            project=one.project_id,
+            submission=one.external_id,
+            worker=one.claimed_worker,
+            receipt=one.receipt if for_admin else None,
+            verified=one.worker_id is not None,
+            submitted_at=one.submitted_at,
+            late=one.late,
+            revision=one.revision,
+            state=payment_state(one),
+            would_have=one.would_have,
+            upcoming=_upcoming(one),
+            return_requested=one.return_requested,
+            decided_by=one.decided_by,
+            decided_at=one.decided_at,
+            confirmed_at=one.confirmed_at,
+            platform_status=one.platform_status,
+            **vars(gate),
+        )
+        for one, gate in zip(submissions, await gates_of(tx, submissions), strict=True)
+    ]
+
+
+def _upcoming(submission: Submission) -> Upcoming | None:
+    if not (waiting := upcoming_of(submission)) or not submission.upcoming_at:
+        return None
+    return Upcoming(
+        decision=waiting.decision, effective_at=submission.upcoming_at, actor=waiting.actor
     )
 
 

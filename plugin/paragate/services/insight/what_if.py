@@ -1,19 +1,22 @@
 """Who each strictness would hold, by running the real policy on today's evidence."""
 
+from collections import Counter
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import get_args
 
 from pydantic import Field
 from sqlalchemy import select
 
 from paragate.services.core.backend import Transaction
-from paragate.services.insight.submission_views import WITH_PROPOSAL, SubmissionSummary, summarise
-from paragate.services.reputation.standing import current_reputation, mark_of
-from paragate.store.evidence import evidence_of_submission
+from paragate.services.insight.submission_views import SubmissionSummary, summarise
+from paragate.services.payments.facts import facts_about
+from paragate.services.projects.rates import worth_of
 from paragate.store.paging import PageQuery, newest_first
-from paragate.store.tables import Project, Submission, Worker
+from paragate.store.tables import Project, Submission
 from paragate_workers.policy import Policy, Strictness, decide
-from paragate_workers.reputation import Mark, Reputation, reputation_of
+
+_LEVELS: tuple[Strictness, ...] = get_args(Strictness)
 
 
 class WhatIfQuery(PageQuery):
@@ -32,6 +35,7 @@ class WouldHold:
 class Held:
     submissions: int
     workers: int
+    money: Decimal | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +47,7 @@ class WhatIf:
 
 
 async def what_if(tx: Transaction, project: Project, query: WhatIfQuery) -> WhatIf:
-    assessed = WITH_PROPOSAL.where(
+    assessed = select(Submission).where(
         Submission.project_id == project.id,
         Submission.submitted_at.is_not(None),
         Submission.assess_at.is_(None),
@@ -51,42 +55,29 @@ async def what_if(tx: Transaction, project: Project, query: WhatIfQuery) -> What
     if query.pending:
         assessed = assessed.where(Submission.decision == "pending")
     page = await newest_first(tx.db, assessed, Submission.id, query)
-    writers = select(Worker).where(Worker.id.in_({row[0].worker_id for row in page.items}))
-    records: dict[int | None, tuple[Reputation, Mark | None]] = {
-        worker.id: (await current_reputation(tx, worker), mark_of(tx, worker))
-        for worker in (await tx.db.scalars(writers)).all()
-    }
-    judged = []
-    for submission, proposal, _ in page.items:
-        if not (own := await evidence_of_submission(tx.db, submission.id)):
-            continue
-        reputation, mark = records.get(submission.worker_id) or (
-            reputation_of(own, now=tx.now),
-            None,
-        )
-        facts = {"own": own, "reputation": reputation, "missing_sets": submission.missing_sets}
-        verdicts = {
-            one: decide(Policy(strictness=one), mark=mark, **facts) for one in get_args(Strictness)
-        }
-        under = [one for one, verdict in verdicts.items() if verdict.decision == "hold"]
-        judged.append(
-            WouldHold(
-                submission=summarise(tx, submission, proposal),
-                under=under,
-                reasons=list(verdicts[under[0]].reasons) if under else [],
-            )
-        )
+    submissions = [row[0] for row in page.items]
+    summaries, facts = await summarise(tx, submissions), await facts_about(tx, submissions)
+    judged = {}
+    for submission, summary, known in zip(submissions, summaries, facts, strict=True):
+        if known.facts.own:
+            verdicts = {one: decide(Policy(strictness=one), known.facts) for one in _LEVELS}
+            under = [one for one in _LEVELS if verdicts[one].decision == "hold"]
+            reasons = list(verdicts[under[0]].reasons) if under else []
+            judged[submission] = WouldHold(submission=summary, under=under, reasons=reasons)
     return WhatIf(
-        judged=_count(judged),
+        judged=_count(project, list(judged)),
         held={
-            level: _count([one for one in judged if level in one.under])
-            for level in get_args(Strictness)
+            level: _count(project, [one for one in judged if level in judged[one].under])
+            for level in _LEVELS
         },
-        items=[one for one in judged if one.under],
+        items=[one for one in judged.values() if one.under],
         next=page.next,
     )
 
 
-def _count(judged: list[WouldHold]) -> Held:
-    workers = {one.submission.worker or one.submission.id for one in judged}
-    return Held(submissions=len(judged), workers=len(workers))
+def _count(project: Project, submissions: list[Submission]) -> Held:
+    return Held(
+        submissions=len(submissions),
+        workers=len({one.claimed_worker or one.id for one in submissions}),
+        money=worth_of(project, Counter(one.rate for one in submissions)).money,
+    )

@@ -10,7 +10,7 @@ from paragate.services.core.fields import NewPrompt
 from paragate.services.core.links import row_named
 from paragate.services.intake import dealing
 from paragate.services.projects.options import ProjectOptions, options_of
-from paragate.store.tables import Deal, Project, Submission
+from paragate.store.tables import Deal, Submission
 from paragate_workers.work import Prompt
 
 # Hints end with the token, but finished work is still taken for this long.
@@ -40,41 +40,37 @@ def ticket_for(backend: Backend, token: str) -> Ticket:
     return Ticket(session=signed.subject, expires_at=signed.expires_at)
 
 
-async def submission_of(tx: Transaction, ticket: Ticket) -> Submission:
+async def submission_of(tx: Transaction, ticket: Ticket, *, lock: bool = False) -> Submission:
     ticket.check(tx.now, LATE_WORK)
-    if submission := await row_named(tx, Submission, ticket.session):
+    if submission := await row_named(tx, Submission, ticket.session, lock=lock):
         return submission
     raise UnauthorizedError("The session of this token no longer exists.")
 
 
-async def describe_session(
-    tx: Transaction, submission: Submission, first: Sequence[Deal] = ()
-) -> Session:
-    project = await tx.db.get_one(Project, submission.project_id)
-    rest = [deal for deal in await dealing.deals_of(tx, submission.id) if deal not in first]
-    return Session(submission=submission, options=options_of(project), deals=[*first, *rest])
+async def session_of(tx: Transaction, submission: Submission, deals: dealing.Deals) -> Session:
+    options = options_of(await tx.project(submission.project_id))
+    return Session(submission=submission, options=options, deals=list(deals.values()))
 
 
 async def read_session(backend: Backend, ticket: Ticket) -> Session:
     async with backend.read() as tx:
-        return await describe_session(tx, await submission_of(tx, ticket))
+        submission = await submission_of(tx, ticket)
+        return await session_of(tx, submission, await dealing.deals_of(tx, submission.id))
 
 
 async def add_page_prompts(
     backend: Backend, ticket: Ticket, prompts: Sequence[NewPrompt]
 ) -> list[Deal]:
     async with backend.write() as tx:
-        submission = await submission_of(tx, ticket)
-        return await dealing.deal_from_page(tx, submission, prompts)
+        submission = await submission_of(tx, ticket, lock=True)
+        deals = await dealing.deals_of(tx, submission.id)
+        return await dealing.deal_from_page(tx, submission, deals, prompts)
 
 
 async def prompt_of_session(backend: Backend, ticket: Ticket, prompt_id: str) -> tuple[str, Prompt]:
-    """The project's language, and the prompt."""
+    """The session's language, and the prompt."""
     async with backend.read() as tx:
         submission = await submission_of(tx, ticket)
-        project_id = submission.project_id
         if not (deal := await tx.db.get(Deal, (submission.id, prompt_id))):
-            (prompt,) = await dealing.confirmed_prompts(tx, project_id, [prompt_id])
-            deal = dealing.deal_for(prompt)
-        language = options_of(await tx.db.get_one(Project, project_id)).language
-        return language, Prompt(text=deal.text, slots=tuple(deal.slots))
+            (deal,) = await dealing.confirmed_prompts(tx, submission.project_id, [prompt_id])
+        return submission.language, Prompt(text=deal.text, slots=tuple(deal.slots))

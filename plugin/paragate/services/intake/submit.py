@@ -3,22 +3,27 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field, model_validator
-from sqlalchemy import select
+from sqlalchemy import insert, select
 
 from paragate import limits
 from paragate.errors import ConflictError, ForbiddenError, InvalidInputError
-from paragate.services.core.alerts import clear_alert, raise_alert
+from paragate.services.core.alerts import raise_alert
 from paragate.services.core.backend import Backend, Transaction
 from paragate.services.core.fields import Id, NewPrompt, Texts, WorkerInput
 from paragate.services.intake import dealing
-from paragate.services.intake.sessions import Session, Ticket, describe_session, submission_of
-from paragate.services.projects.options import ProjectOptions, options_of
+from paragate.services.intake.sessions import Session, Ticket, session_of, submission_of
+from paragate.services.intake.terms import missing_from_session
+from paragate.services.payments import lifecycle
+from paragate.services.projects.options import options_of
 from paragate.services.projects.prompts import prompt_id_for
-from paragate.store.tables import Deal, Project, ProjectPrompt, StoredSet, Submission
+from paragate.store.statements import for_each_row, upserting
+from paragate.store.tables import Deal, ProjectPrompt, StoredSet, Submission
+from paragate_workers.answers import fingerprint
+
+NEW_SET = insert(StoredSet)
 
 _UNKNOWN_PROMPTS = (
     "Workers' pages show prompts that this project does not have."
@@ -27,6 +32,10 @@ _UNKNOWN_PROMPTS = (
 _SETS_MISSING = (
     "A submission lacked prompts that the server dealt, so it will be held. If your own page shows"
     " the prompts, open its sessions with their prompt_ids, or with an empty list."
+)
+_SHORT_TASK = (
+    "A page sent less than a whole task, so its work will be held. If that page is yours, set"
+    " prompts_per_task and paraphrases_per_prompt to what it shows."
 )
 _DISPLACED = (
     "Work has arrived for a submission id that had passed to another worker."
@@ -59,16 +68,18 @@ class FinishedWork(WorkerInput):
 
 async def submit(backend: Backend, ticket: Ticket, work: FinishedWork) -> Session:
     async with backend.write() as tx:
-        submission = await submission_of(tx, ticket)
+        submission = await submission_of(tx, ticket, lock=True)
         if submission.preview:
             raise ForbiddenError("This is a preview. Accept the task before you submit work.")
         sets = by_prompt(submission.project_id, work.sets)
+        digest = content_digest({prompt_id: one.texts for prompt_id, one in sets.items()})
+        deals = await dealing.deals_of(tx, submission.id)
         if submission.content_digest is None:
-            submission.late = submission.abandon_at is None or tx.now > ticket.expires_at
-            await store_work(tx, submission, sets)
-        elif submission.content_digest != content_digest(sets):
+            await _store(tx, submission, deals, sets, ticket)
+            submission.content_digest = digest
+        elif submission.content_digest != digest:
             raise ConflictError("This session has already submitted other text.")
-        return await describe_session(tx, submission)
+        return await session_of(tx, submission, deals)
 
 
 def by_prompt(project_id: str, sets: Sequence[FinishedSet]) -> dict[str, FinishedSet]:
@@ -81,86 +92,67 @@ def by_prompt(project_id: str, sets: Sequence[FinishedSet]) -> dict[str, Finishe
     return found
 
 
-def content_digest(sets: Mapping[str, FinishedSet]) -> str:
-    content = sorted((prompt_id, one.texts) for prompt_id, one in sets.items())
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+def content_digest(texts: Mapping[str, Sequence[str]]) -> str:
+    return hashlib.sha256(json.dumps(sorted(texts.items())).encode()).hexdigest()
 
 
-async def store_work(
-    tx: Transaction, submission: Submission, sets: Mapping[str, FinishedSet]
-) -> None:
-    options = options_of(await tx.db.get_one(Project, submission.project_id))
-    submission.missing_sets = await _count_missing(tx, submission, options, sets)
-    deals = await _deals_for(tx, submission, sets)
-    await _record_page_prompts(tx, submission, [deals[prompt_id] for prompt_id in sets])
-
-    submission.submitted_at = submission.assess_at = tx.now
-    submission.settles_at = tx.now + timedelta(seconds=options.settle_seconds)
-    submission.content_digest, submission.abandon_at = content_digest(sets), None
-    tx.db.add_all(
-        StoredSet(
-            submission_id=submission.id,
-            prompt_id=prompt_id,
-            slots=deals[prompt_id].slots,
-            texts=one.texts,
-            submitted_at=tx.now,
-            **(one.typing or Typing()).model_dump(),
-        )
-        for prompt_id, one in sets.items()
-    )
-    await dealing.count_deals(tx, submission.id, counted=True)
-    await clear_alert(tx, submission.project_id, "never_received", submission)
-    if submission.displaced:
-        await raise_alert(tx, submission.project_id, "displaced", _DISPLACED, submission)
+def set_row(
+    submission: Submission, prompt_id: str, slots: Sequence[str], texts: Sequence[str]
+) -> dict[str, Any]:
+    """For NEW_SET."""
+    return {
+        "submission_id": submission.id,
+        "prompt_id": prompt_id,
+        "slots": list(slots),
+        "texts": list(texts),
+        "fingerprint": fingerprint(prompt_id, texts),
+        "submitted_at": submission.submitted_at,
+    }
 
 
-def is_answered(texts: Sequence[str], options: ProjectOptions) -> bool:
-    """At least half filled in."""
-    fields = options.paraphrases_per_prompt if options.pays_by_code else 1
-    return 2 * sum(bool(text.strip()) for text in texts) >= max(fields, len(texts))
-
-
-async def _count_missing(
+async def _store(
     tx: Transaction,
     submission: Submission,
-    options: ProjectOptions,
+    deals: dealing.Deals,
     sets: Mapping[str, FinishedSet],
-) -> int:
-    written = {prompt_id for prompt_id, one in sets.items() if is_answered(one.texts, options)}
-    dealt = {deal.prompt_id for deal in await dealing.deals_of(tx, submission.id) if deal.required}
-    if dealt:
-        if dealt - sets.keys():
-            await raise_alert(tx, submission.project_id, "sets_missing", _SETS_MISSING)
-        return len(dealt - written)
-    return max(0, await dealing.sets_owed(tx, submission.project_id, options) - len(written))
+    ticket: Ticket,
+) -> None:
+    options = options_of(await tx.project(submission.project_id))
+    dealt = {prompt_id for prompt_id, deal in deals.items() if deal.required}
+    texts = {prompt_id: one.texts for prompt_id, one in sets.items()}
+    missing = missing_from_session(submission, texts, dealt, by_code_alone=bool(options.platform))
+    if dealt - sets.keys():
+        raise_alert(tx, submission.project_id, "sets_missing", _SETS_MISSING)
+    elif missing and options.platform and not dealt:
+        raise_alert(tx, submission.project_id, "short_task", _SHORT_TASK)
 
-
-async def _deals_for(
-    tx: Transaction, submission: Submission, sets: Mapping[str, FinishedSet]
-) -> dict[str, Deal]:
     if on_page := [one.prompt for one in sets.values() if one.prompt]:
-        await dealing.deal_from_page(tx, submission, on_page)
-    deals = {deal.prompt_id: deal for deal in await dealing.deals_of(tx, submission.id)}
+        await dealing.deal_from_page(tx, submission, deals, on_page)
     if undealt := [prompt_id for prompt_id in sets if prompt_id not in deals]:
-        return await dealing.deal_named(tx, submission, undealt)
-    return deals
+        await dealing.deal_named(tx, submission, deals, undealt)
+    await _record_page_prompts(tx, submission, [deals[key] for key in sets if key not in dealt])
+
+    submission.late = submission.abandon_at is None or tx.now > ticket.expires_at
+    await lifecycle.receive(tx, submission, options, tx.now, missing)
+    rows = [
+        set_row(submission, prompt_id, deals[prompt_id].slots, one.texts)
+        | (one.typing or Typing()).model_dump()
+        for prompt_id, one in sets.items()
+    ]
+    await for_each_row(tx.db, NEW_SET, rows)
+    if submission.displaced:
+        raise_alert(tx, submission, "displaced", _DISPLACED)
 
 
 async def _record_page_prompts(tx: Transaction, submission: Submission, deals: list[Deal]) -> None:
+    if not deals:
+        return
     ids = [deal.prompt_id for deal in deals]
     known = set(await tx.db.scalars(select(ProjectPrompt.id).where(ProjectPrompt.id.in_(ids))))
-    unknown = [deal for deal in deals if deal.prompt_id not in known]
-    tx.db.add_all(
-        ProjectPrompt(
-            id=deal.prompt_id,
-            project_id=submission.project_id,
-            text=deal.text,
-            slots=[],  # one worker's page must not set the slots of everyone else
-            confirmed=False,
-        )
-        for deal in unknown
-    )
+    unknown = {deal.prompt_id: deal.text for deal in deals if deal.prompt_id not in known}
     if unknown:
-        await raise_alert(
-            tx, submission.project_id, "unconfirmed_prompts", _UNKNOWN_PROMPTS, again=True
-        )
+        # One worker's page must not set the slots of everyone else.
+        shared = {"project_id": submission.project_id, "slots": [], "confirmed": False}
+        rows = [{"id": key, "text": unknown[key], **shared} for key in sorted(unknown)]
+        await for_each_row(tx.db, upserting(tx.db, ProjectPrompt).on_conflict_do_nothing(), rows)
+        raise_alert(tx, submission.project_id, "unconfirmed_prompts", _UNKNOWN_PROMPTS, again=True)

@@ -2,25 +2,26 @@
 
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 
 from pydantic import ConfigDict, field_validator
 from sqlalchemy import select
 
-from paragate.errors import ConflictError, NotFoundError
+from paragate.errors import NotFoundError
 from paragate.services.core.backend import Backend, Transaction
 from paragate.services.core.fields import Id, RequesterInput
-from paragate.services.core.lookup import find_received, find_verified, project_named
-from paragate.services.intake.identity import verify_receipt
-from paragate.services.payments.events import FINAL
-from paragate.services.payments.tombstones import erased_decision
-from paragate.store.tables import Submission
+from paragate.services.core.lookup import find_verified
+from paragate.services.core.turns import in_turns
+from paragate.services.intake.batches import Batching
+from paragate.services.intake.identity import Identities, Name, locks_for
+from paragate.services.payments import lifecycle
+from paragate.services.payments.obstacles import OBSTACLE, obstacles_of, reason_for
+from paragate.services.payments.tombstones import settled_digest
+from paragate.store.tables import Submission, Tombstone
 from paragate_workers.policy import Decision
 
-_ROWS_A_TURN = 100
-_LONGEST_CALL = timedelta(minutes=10)  # should it die halfway, its rows settle after this
+_ROWS_A_TURN = 50
+_ROWS_A_PAGE = 1_000
 _ERASED = "It was settled, and its data has been erased."
-_UNVERIFIED = "The requester has yet to confirm who sent this submission."
 
 
 class NamedSubmission(RequesterInput):
@@ -49,48 +50,74 @@ class NamedGate(Gate):
     verified: bool
 
 
-def gate_of(tx: Transaction, submission: Submission) -> Gate:
-    if submission.decision != "pending":
-        return Gate(decision=submission.decision, reasons=submission.reasons)
-    return Gate(decision="pending", reasons=_why_pending(tx, submission))
+async def gates_of(tx: Transaction, submissions: Sequence[Submission]) -> list[Gate]:
+    obstacles = await obstacles_of(tx, [one.id for one in submissions if one.decision == "pending"])
+    gates = []
+    for one in submissions:
+        reasons = one.reasons
+        if one.decision == "pending":
+            reasons = [reason_for(obstacles.get(one.id), one.settles_at)]
+        elif one.state == "closed":
+            reasons = [lifecycle.why_closed(one), *reasons]
+        elif one.state == "settled" and one.decided_by != "platform":
+            reasons = [*reasons, lifecycle.listed_as(one.platform_status)]
+        gates.append(Gate(decision=one.decision, reasons=reasons))
+    return gates
 
 
 async def read_gate(backend: Backend, project_id: str, external_id: str) -> Gate:
     async with backend.read() as tx:
-        await project_named(tx, project_id)
         if submission := await find_verified(tx, project_id, external_id):
-            return gate_of(tx, submission)
-        if decision := await erased_decision(tx, project_id, external_id):
-            return Gate(decision=decision, reasons=[_ERASED])
+            return (await gates_of(tx, [submission]))[0]
+        await tx.project(project_id)
+        if gate := await _erased(tx, project_id, external_id):
+            return gate
         claimed = select(Submission.id).filter_by(project_id=project_id, external_id=external_id)
         if await tx.db.scalar(claimed.limit(1)):
-            return Gate(decision="pending", reasons=[_UNVERIFIED])
+            return Gate(decision="pending", reasons=[reason_for("unverified")])
     raise NotFoundError(f"This project has no submission {external_id!r}.")
 
 
 async def verify_and_gate(
     backend: Backend, project_id: str, named: Sequence[NamedSubmission]
 ) -> list[NamedGate]:
-    """Every row is verified before any is decided, in turns that let submissions in between."""
-    gates = []
-    put_off: dict[int, datetime] = {}  # each with the time at which it really settles
-    for start in range(0, len(named) or 1, _ROWS_A_TURN):
-        async with backend.write() as tx:
-            await project_named(tx, project_id)
-            rows = named[start : start + _ROWS_A_TURN]
-            received = await find_received(tx, project_id, [one.submission for one in rows])
-            for one in rows:
-                known = received.get((one.submission, one.worker))
-                gate, submission = await _verify_one(tx, project_id, one, known)
-                gates.append(gate)
-                if submission and submission.assess_at and submission.settles_at:
-                    put_off.setdefault(submission.id, submission.settles_at)
-                    submission.settles_at = max(submission.settles_at, tx.now + _LONGEST_CALL)
-            if start + _ROWS_A_TURN >= len(named):
-                waiting = select(Submission).where(Submission.id.in_(put_off))
-                for submission in await tx.db.scalars(waiting):
-                    submission.settles_at = put_off[submission.id]
-    return gates
+    """Every row is verified before any is decided, in turns that let other writes in between."""
+    names = [Name(**one.model_dump()) for one in named]
+    async with backend.read() as tx:
+        await tx.project(project_id)
+        outcomes: dict[Name, Submission | Gate] = {}
+        for page in in_turns(names, _ROWS_A_PAGE):
+            outcomes |= (await Identities.load(tx, project_id, page)).received(page)
+    turns = list(
+        in_turns([one for one in dict.fromkeys(names) if one not in outcomes], _ROWS_A_TURN)
+    )
+    batching = Batching(project_id)
+    for turn in turns:
+        async with backend.write(*locks_for(project_id, turn)) as tx:
+            identities = await Identities.load(tx, project_id, turn, lock=True)
+            verified = {name: await _verify(tx, project_id, identities, name) for name in turn}
+            outcomes |= verified
+            if turn is turns[-1]:
+                await batching.finish(tx)
+            else:
+                await batching.add(
+                    tx, [one for one in verified.values() if isinstance(one, Submission)]
+                )
+    async with backend.read() as tx:
+        found = [(name, one) for name, one in outcomes.items() if isinstance(one, Submission)]
+        gates = {name: one for name, one in outcomes.items() if isinstance(one, Gate)}
+        for some in in_turns(found, _ROWS_A_PAGE):
+            answers = await gates_of(tx, [submission for _, submission in some])
+            gates |= {name: gate for (name, _), gate in zip(some, answers, strict=True)}
+    return [
+        NamedGate(
+            submission=name.submission,
+            worker=name.worker,
+            verified=isinstance(outcomes[name], Submission),
+            **vars(gates[name]),
+        )
+        for name in names
+    ]
 
 
 async def are_due(backend: Backend, project_id: str, gates: Sequence[NamedGate]) -> bool:
@@ -101,54 +128,37 @@ async def are_due(backend: Backend, project_id: str, gates: Sequence[NamedGate])
             Submission.project_id == project_id,
             Submission.external_id.in_(pending),
             Submission.worker_id.is_not(None),
+            Submission.decision == "pending",
             Submission.settles_at <= tx.now,
-            Submission.assess_at.is_not(None) | Submission.awaits_policy,
+            OBSTACLE.is_(None) | OBSTACLE.in_(("batch", "assessment", "evidence")),
         )
-        return bool(await tx.db.scalar(due.limit(1)))
+        return bool(await tx.db.scalar(due.limit(1), {"now": tx.now}))
 
 
 async def final_decisions(backend: Backend, project_id: str) -> AsyncIterator[Submission]:
-    """Those that the platform did not settle by itself, for an approve/reject upload."""
+    """Those that the platform has neither settled nor closed, for an approve/reject upload."""
     final = select(Submission).where(
-        Submission.project_id == project_id,
-        Submission.decision.in_(FINAL),
-        Submission.decided_by != "platform",
+        Submission.project_id == project_id, Submission.state.in_(("pay", "reject"))
     )
     async with backend.read() as tx:
-        await project_named(tx, project_id)
+        await tx.project(project_id)
         async for submission in await tx.db.stream_scalars(final.order_by(Submission.id)):
             yield submission
 
 
-async def _verify_one(
-    tx: Transaction, project_id: str, named: NamedSubmission, submission: Submission | None
-) -> tuple[NamedGate, Submission | None]:
-    try:
-        submission = submission or await verify_receipt(
-            tx, project_id, worker=named.worker, external_id=named.submission, receipt=named.receipt
-        )
-        gate = gate_of(tx, submission)
-    except ConflictError as conflict:
-        gate = Gate(decision="pending", reasons=[str(conflict)])
-        if decision := await erased_decision(tx, project_id, named.submission, named.worker):
-            gate = Gate(decision=decision, reasons=[_ERASED])
-    answer = NamedGate(
-        submission=named.submission, worker=named.worker, verified=bool(submission), **vars(gate)
-    )
-    return answer, submission
+async def _verify(
+    tx: Transaction, project_id: str, identities: Identities, name: Name
+) -> Submission | Gate:
+    identity = identities.match(name, "gate")
+    if refusal := identity.refusal or identity.foreign_receipt:
+        erased = await _erased(tx, project_id, name.submission, name.worker)
+        return erased or Gate(decision="pending", reasons=[refusal])
+    submission = await identities.verify(identity)
+    if lifecycle.lacks_work(submission):
+        lifecycle.expect(tx, submission)
+    return submission
 
 
-def _why_pending(tx: Transaction, submission: Submission) -> list[str]:
-    if not submission.submitted_at:
-        return ["The work has not reached this server."]
-    if not submission.worker_id:
-        return [_UNVERIFIED]
-    if submission.importing:
-        return ["The results file that names this work is not fully imported yet."]
-    if submission.assess_at:
-        return ["The work is waiting to be checked."]
-    if submission.settles_at and submission.settles_at > tx.now:
-        return [f"The decision is due at {submission.settles_at:%Y-%m-%d %H:%M:%S} UTC."]
-    if submission.awaits_policy:
-        return ["The decision is being made."]
-    return submission.reasons
+async def _erased(tx: Transaction, project_id: str, *names: str) -> Gate | None:
+    left = await tx.db.get(Tombstone, settled_digest(tx, project_id, *names))
+    return Gate(decision=left.decision, reasons=[_ERASED]) if left and left.decision else None

@@ -1,150 +1,124 @@
-"""Compare our record of a study with Prolific's, and surface every difference."""
+"""Take in a platform's record of a study, and surface where it differs from ours."""
 
-from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
+import aiohttp
+from sqlalchemy import exists, select
 
 from paragate.errors import ConflictError
-from paragate.platforms.prolific import (
-    CLOSED_UNPAID,
-    PAID,
-    Prolific,
-    ProlificError,
-    ProlificSubmission,
-)
-from paragate.services.core.alerts import clear_alert, raise_alert
+from paragate.platforms.protocol import Listing, Platform, PlatformError, Study
+from paragate.platforms.statuses import SETTLED
+from paragate.services.core.alerts import clear_alerts, raise_alert
 from paragate.services.core.backend import Backend, Transaction
-from paragate.services.core.lookup import find_verified
-from paragate.services.intake.admit import Claim
-from paragate.services.intake.identity import expect_work, note_never_received, verify
-from paragate.services.payments.decisions import record_decision
-from paragate.services.payments.events import FINAL
+from paragate.services.core.turns import in_turns
+from paragate.services.intake.importing import take_listing
+from paragate.services.payments import lifecycle
 from paragate.services.projects.options import options_of
+from paragate.store.statements import locked
 from paragate.store.tables import Delivery, Project, Submission
-from paragate_workers.policy import Decision
 
 _EVERY = timedelta(minutes=5)
-_SETTLED: dict[str, Decision] = {**dict.fromkeys(PAID, "pay"), "REJECTED": "reject"}
-_AUTO_APPROVAL = (
-    "A completion code of this study approves submissions automatically, so nothing can be held."
-    " Set it to manual review on Prolific."
-)
+_ASKED_SINGLY = 50  # of the latest unsettled work that a study's list leaves out
+_ROWS_A_TURN = 100
 
 
-async def confirms_claim(prolific: Prolific, project: Project, claim: Claim) -> bool:
-    """With Prolific away the worker still works, and reconciling verifies them later."""
-    study = options_of(project).prolific_study
-    if not study or not claim.worker or not claim.submission or claim.preview:
-        return False
-    try:
-        theirs = await prolific.submission(claim.submission)
-    except ProlificError:
-        return False
-    return (theirs.study_id, theirs.participant) == (study, claim.worker)
+def approves_by_itself(platform: Platform) -> str:
+    return (
+        "A completion code of this study approves submissions by itself, so nothing can be held."
+        f" Set it to manual review on {platform.title}."
+    )
 
 
-async def lease_study(backend: Backend) -> Project | None:
+async def reconcile_next(backend: Backend, http: aiohttp.ClientSession) -> bool:
     due = select(Project).where(Project.reconcile_at <= backend.clock()).limit(1)
     async with backend.read() as tx:
         if not await tx.db.scalar(due):
-            return None
+            return False
     async with backend.write() as tx:
-        if project := await tx.db.scalar(due):
+        if project := await tx.db.scalar(locked(due, Project, skip_busy=True)):
             project.reconcile_at = tx.now + _EVERY
-        return project
+    if project:
+        await reconcile(backend, http, project)
+    return project is not None
 
 
-async def reconcile(backend: Backend, prolific: Prolific, project: Project) -> None:
-    study = options_of(project).prolific_study
-    if not study:
-        raise ConflictError("This project has no prolific_study.")
+async def reconcile(backend: Backend, http: aiohttp.ClientSession, project: Project) -> None:
+    options = options_of(project)
+    if not (platform := options.connect(http)):
+        raise ConflictError("This project names no study on a platform.")
     asked_at = backend.clock()
+    async with backend.read() as tx:
+        expected = await _unsettled_ids(tx, project.id)
     try:
-        approves = await prolific.approves_by_itself(study)
-        listed = await prolific.submissions(study)
-    except ProlificError as error:
+        study, listing = await platform.study(), await platform.listing(expected)
+    except PlatformError as error:
         async with backend.write() as tx:
-            message = f"The study {study} could not be read. {error}"
-            await raise_alert(tx, project.id, "study_unreadable", message)
+            message = f"The study {options.study} could not be read. {error}"
+            raise_alert(tx, project.id, "study_unreadable", message)
         return
-    async with backend.write() as tx:
-        await clear_alert(tx, project.id, "study_unreadable")
-        if approves:
-            await raise_alert(tx, project.id, "auto_approval", _AUTO_APPROVAL)
-        else:
-            await clear_alert(tx, project.id, "auto_approval")
-        changed = await _changed_since_last_time(tx, project, listed, asked_at)
-    for start in range(0, len(changed), 50):  # short transactions let submissions in
-        async with backend.write() as tx:
-            for theirs in changed[start : start + 50]:
-                if ours := await _our_side(tx, project.id, theirs):
-                    await _compare(tx, ours, theirs.status, asked_at)
+    await _note_study(backend, project.id, platform, study)
+    await take_listing(backend, project.id, listing, "platform")
+    await _compare(backend, project.id, platform, listing, asked_at)
 
 
-async def _changed_since_last_time(
-    tx: Transaction, project: Project, listed: Sequence[ProlificSubmission], asked_at: datetime
-) -> list[ProlificSubmission]:
-    unmatched = {theirs.id: theirs for theirs in listed}
-    verified = select(Submission).filter_by(project_id=project.id)
-    for ours in await tx.db.scalars(verified.where(Submission.worker_id.is_not(None))):
-        theirs = unmatched.get(str(ours.external_id))
-        if theirs is None and ours.submitted_at and ours.opened_at < asked_at:
-            message = "This submission was finished here, but the study does not list it."
-            await raise_alert(tx, project.id, "not_listed", message, ours)
-        elif theirs and ours.platform_status == theirs.status and theirs.status in _SETTLED:
-            del unmatched[theirs.id]
-    return list(unmatched.values())
-
-
-async def _our_side(
-    tx: Transaction, project_id: str, theirs: ProlificSubmission
-) -> Submission | None:
-    ours = await find_verified(tx, project_id, theirs.id)
-    if ours and ours.claimed_worker == theirs.participant and ours.submitted_at:
-        return ours
-    claims = select(Submission).filter_by(
-        project_id=project_id,
-        external_id=theirs.id,
-        claimed_worker=theirs.participant,
-        worker_id=None,
+async def _unsettled_ids(tx: Transaction, project_id: str) -> list[str]:
+    latest = (
+        select(Submission.external_id)
+        .where(Submission.project_id == project_id, Submission.state != "settled")
+        .where(Submission.submitted_at.is_not(None))
+        .order_by(Submission.id.desc())
+        .limit(_ASKED_SINGLY)
     )
-    finished = claims.where(Submission.submitted_at.is_not(None))
-    try:
-        if claim := await tx.db.scalar(finished.order_by(Submission.submitted_at.desc()).limit(1)):
-            await verify(tx, claim, theirs.participant, theirs.id)
-            return claim
-        if ours and ours.claimed_worker == theirs.participant:
-            return ours
-        if theirs.status == "AWAITING REVIEW" or theirs.status in PAID:
-            return await expect_work(tx, project_id, theirs.participant, theirs.id)
-    except ConflictError as conflict:
-        if ours:
-            await raise_alert(tx, project_id, "other_worker", str(conflict), ours)
-    return None
+    return [external_id for external_id in await tx.db.scalars(latest) if external_id]
 
 
-async def _compare(tx: Transaction, ours: Submission, status: str, asked_at: datetime) -> None:
-    ours.platform_status = status
-    settled = _SETTLED.get(status)
-    confirmed_earlier = ours.confirmed_at and ours.confirmed_at < asked_at
-    differs = f"This submission is {status} on Prolific, but our decision was {ours.decision}."
-    if settled and ours.decision not in FINAL:
-        await raise_alert(tx, ours.project_id, "settled_there", differs, ours)
-        await record_decision(tx, ours, settled, [f"It is {status} on Prolific."], by="platform")
-    elif settled == ours.decision:
-        ours.confirmed_at = ours.confirmed_at or tx.now
-    elif settled or confirmed_earlier or await _was_never_sent(tx, ours):
-        ours.confirmed_at = None
-        await raise_alert(tx, ours.project_id, "differs_there", differs, ours)
-    elif status == "AWAITING REVIEW" and not ours.submitted_at and ours.decision not in FINAL:
-        await note_never_received(tx, ours)
-    elif status in CLOSED_UNPAID and ours.submitted_at and not ours.return_requested:
-        message = f"The work was finished here, but is {status} on Prolific and so goes unpaid."
-        await raise_alert(tx, ours.project_id, "closed_there", message, ours)
+async def _note_study(backend: Backend, project_id: str, platform: Platform, study: Study) -> None:
+    async with backend.write() as tx:
+        clear_alerts(tx, project_id, "study_unreadable")
+        if study.approves_by_itself:
+            raise_alert(tx, project_id, "auto_approval", approves_by_itself(platform))
+        else:
+            clear_alerts(tx, project_id, "auto_approval")
 
 
-async def _was_never_sent(tx: Transaction, ours: Submission) -> bool:
-    """Decided before the project had its study. It may have been paid another way, so only tell."""
-    sent = select(Delivery.id).filter_by(submission_id=ours.id, channel="prolific").limit(1)
-    return ours.decision in FINAL and not await tx.db.scalar(sent)
+async def _compare(
+    backend: Backend, project_id: str, platform: Platform, listing: Listing, asked_at: datetime
+) -> None:
+    """What only a whole and current list can show: work that it lacks, and decisions undone."""
+    theirs = {row.submission: row for row in listing.rows}
+    was_sent = exists().where(
+        Delivery.submission_id == Submission.id, Delivery.channel == platform.name
+    )
+    verified = select(Submission, was_sent).where(
+        Submission.project_id == project_id,
+        Submission.worker_id.is_not(None),
+        Submission.state != "settled",
+        Submission.opened_at < asked_at,
+    )
+    differences = []
+    async with backend.read() as tx:
+        for ours, sent in await tx.db.execute(verified):
+            row = theirs.get(ours.external_id)
+            confirmed_earlier = ours.confirmed_at and ours.confirmed_at < asked_at
+            # One that was decided before the project had its study may be paid another way.
+            is_done = ours.state in ("pay", "reject") and (confirmed_earlier or not sent)
+            if row is None:
+                if ours.submitted_at and not ours.platform_status:
+                    message = "This submission was finished here, but the study does not list it."
+                    differences.append((ours.id, "not_listed", message))
+            elif row.worker != ours.claimed_worker:
+                message = f"{platform.title} names another worker for this submission."
+                differences.append((ours.id, "other_worker", message))
+            elif is_done and SETTLED.get(row.status) != ours.decision:
+                message = f"{lifecycle.listed_as(row.status)} Our decision was {ours.decision}."
+                differences.append((ours.id, "differs_there", message))
+    for turn in in_turns(differences, _ROWS_A_TURN):
+        async with backend.write() as tx:
+            named = select(Submission).where(Submission.id.in_([one[0] for one in turn]))
+            rows = await tx.db.scalars(locked(named.order_by(Submission.id), Submission))
+            submissions = {one.id: one for one in rows}
+            for submission_id, kind, message in turn:
+                if submission := submissions.get(submission_id):
+                    raise_alert(tx, submission, kind, message)
+                    if kind == "differs_there":
+                        lifecycle.confirm(submission, None)

@@ -7,7 +7,6 @@ from datetime import UTC, datetime, timedelta
 from itertools import combinations
 from typing import Any, Literal, NamedTuple
 
-from paragate.platforms.prolific import CLOSED_UNPAID
 from paragate.store.labels import (
     Labels,
     Opinions,
@@ -36,7 +35,7 @@ class Cell(NamedTuple):
     """One count. For a prompt or a worker, `subject` is its id and `key` a column of its row."""
 
     kind: str
-    subject: int | str  # otherwise a period
+    subject: int | str  # otherwise a period, or for payments the rate
     key: str
 
 
@@ -47,9 +46,9 @@ class CountedSet(NamedTuple):
 
 
 def payment_state(submission: Submission) -> PaymentState:
-    if submission.decision == "pay":
-        return "confirmed" if submission.confirmed_at else "pay"
-    if submission.decision != "reject" and submission.platform_status in CLOSED_UNPAID:
+    if submission.decision == "pay" and submission.confirmed_at:
+        return "confirmed"
+    if submission.state == "closed":
         return "returned"
     return submission.decision if submission.worker_id else "unverified"
 
@@ -61,7 +60,7 @@ def contribution_of(
         return Counter()
     cells = Counter(_of_payment(submission))
     for one in sets:
-        if submission.decision == "pay":
+        if _is_bought(submission):
             cells[Cell("prompt", one.prompt_id, "paid_sets")] += 1
         if labels := standing_labels(one.id, one.text_results, opinions):
             cells.update(_of_set(submission, one, labels))
@@ -69,9 +68,13 @@ def contribution_of(
     return cells
 
 
+def _is_bought(submission: Submission) -> bool:
+    return submission.decision == "pay" and not submission.withdrawn
+
+
 def _of_payment(submission: Submission) -> Iterator[Cell]:
     state = payment_state(submission)
-    yield Cell("payments", 0, state)
+    yield Cell("payments", submission.rate, state)
     if submission.would_have:
         yield Cell("unverified" if state == "unverified" else "shadow", 0, submission.would_have)
     if submission.worker_id and state == "hold":
@@ -91,7 +94,7 @@ def _of_set(submission: Submission, one: CountedSet, labels: Sequence[Labels]) -
         cells[Cell(scale, period, "correct")] = correct
         cells[Cell(scale, period, "mistaken")] = incorrect - cheating
         cells[Cell(scale, period, "cheating")] = cheating
-    if submission.decision == "pay":
+    if _is_bought(submission):
         cells[Cell("paid", 0, "correct")] = correct
     for kind, owner in (("prompt", one.prompt_id), ("worker", submission.worker_id)):
         if owner:

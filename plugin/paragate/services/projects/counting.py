@@ -7,16 +7,17 @@ it adds now, so the way to a payment does none of this work and no count can dri
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import bindparam, delete, insert, select, update
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import bindparam, delete, insert, select
 
 from paragate.services.core.backend import Backend, Transaction
+from paragate.services.core.turns import take_turn
 from paragate.services.insight.estimates import share_interval
 from paragate.services.projects.contribution import Cell, CountedSet, contribution_of
 from paragate.store.labels import opinions_on
+from paragate.store.statements import changing, upserting
 from paragate.store.tables import Counted, ProjectPrompt, StoredSet, Submission, Tally, Worker
 
-_BATCH = 50  # submissions wait for the write lock meanwhile
+_BATCH = 50
 _IDS_PER_QUERY = 5_000
 _AMBIGUOUS_AFTER_SETS = 5
 _AMBIGUOUS_ABOVE = 0.25
@@ -27,16 +28,11 @@ _Changes = dict[str, Counter[Cell]]  # by project
 async def recount_changed(backend: Backend, batch: int = _BATCH) -> bool:
     """True while more is waiting."""
     marked = select(Submission).where(Submission.recount.is_(True)).order_by(Submission.id)
-    async with backend.read() as tx:
-        if not await tx.db.scalar(marked.limit(1)):
-            return False
-    async with backend.write() as tx:
-        submissions = (await tx.db.scalars(marked.limit(batch))).all()
-        await recount(tx, submissions)
-    return len(submissions) == batch
+    return await take_turn(backend, "count", marked, recount, size=batch) == batch
 
 
 async def recount(tx: Transaction, submissions: Sequence[Submission]) -> None:
+    """The caller holds their rows and their workers' locks."""
     changes = await _take_back(tx, submissions)
     ids = [submission.id for submission in submissions]
     of_these = StoredSet.submission_id.in_(ids)
@@ -56,7 +52,7 @@ async def recount(tx: Transaction, submissions: Sequence[Submission]) -> None:
     if counted:
         await tx.db.execute(insert(Counted), counted)
     await _apply(tx, changes)
-    await tx.db.execute(update(Submission).where(Submission.id.in_(ids)).values(recount=False))
+    await tx.db.execute(changing(Submission).where(Submission.id.in_(ids)).values(recount=False))
 
 
 async def uncount(tx: Transaction, submissions: Sequence[Submission]) -> None:
@@ -69,7 +65,7 @@ async def tallies(tx: Transaction, project_id: str, *kinds: str) -> dict[str, Co
     found: dict[str, Counter[str]] = {kind: Counter() for kind in kinds}
     rows = select(Tally.kind, Tally.key, Tally.count).filter_by(project_id=project_id)
     for kind, key, count in await tx.db.execute(rows.where(Tally.kind.in_(kinds))):
-        found[kind][key] = count
+        found[kind][key] += count
     return found
 
 
@@ -91,9 +87,11 @@ async def _apply(tx: Transaction, changes: _Changes) -> None:
         kind: defaultdict(Counter) for kind in ("prompt", "worker")
     }
     on_tallies = []
+    await tx.db.flush()
+    await tx.lock("counts")  # taken late, and held only for the statements below
     for project_id, cells in changes.items():
         for (kind, subject, key), change in cells.items():
-            if kind in on_rows:
+            if change and kind in on_rows:
                 on_rows[kind][subject][key] += change
             elif change:
                 place = {"project_id": project_id, "kind": kind, "period": subject, "key": key}
@@ -106,8 +104,7 @@ async def _apply(tx: Transaction, changes: _Changes) -> None:
 async def _add_to_tallies(tx: Transaction, rows: list[dict[str, int | str]]) -> None:
     if not rows:
         return
-    connection = await tx.db.connection()
-    new = sqlite.insert(Tally) if connection.dialect.name == "sqlite" else postgresql.insert(Tally)
+    connection, new = await tx.db.connection(), upserting(tx.db, Tally)
     added = new.on_conflict_do_update(
         index_elements=list(Tally.__table__.primary_key),
         set_={"count": Tally.count + new.excluded["count"]},
@@ -127,7 +124,7 @@ async def _add_to_rows(
     ids = list(changes)
     for start in range(0, len(ids), _IDS_PER_QUERY):
         named = select(table).where(table.id.in_(ids[start : start + _IDS_PER_QUERY]))
-        for row in await tx.db.scalars(named):
+        for row in await tx.db.scalars(named.execution_options(populate_existing=True)):
             assert isinstance(row, Worker | ProjectPrompt)
             for column, change in changes[row.id].items():
                 setattr(row, column, getattr(row, column) + change)

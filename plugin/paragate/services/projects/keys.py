@@ -17,8 +17,9 @@ from paragate.store.tables import ApiKey
 
 Role = Literal["read", "review", "admin"]  # each may do what those before it may
 _ROLES = get_args(Role)
+_KEYS_LOCK = "keys"
 _CONFIGURED_NAME = "PARAGATE_API_KEY"
-_RESERVED_NAMES = (_CONFIGURED_NAME, "policy", "deadline", "platform")
+_RESERVED_NAMES = (_CONFIGURED_NAME, "policy", "deadline", "platform", "worker")
 _AN_ADMIN_KEY = select(ApiKey.id).filter_by(role="admin", revoked_at=None).limit(1)
 
 
@@ -72,7 +73,7 @@ async def make_first_key(backend: Backend) -> str | None:
     """An admin key, where the server would otherwise have none."""
     if backend.settings.api_key:
         return None
-    async with backend.write() as tx:
+    async with backend.write(_KEYS_LOCK) as tx:
         if await tx.db.scalar(_AN_ADMIN_KEY):
             return None
         _, key = await make_key(tx, "first key", "admin")
@@ -96,7 +97,7 @@ async def requester_with_digest(backend: Backend, digest: str) -> Requester:
 
 
 async def issue_key(backend: Backend, wanted: NewKey, actor: str) -> IssuedKey:
-    async with backend.write() as tx:
+    async with backend.write(_KEYS_LOCK) as tx:
         # The name stands for the person in the audit trail and in reviewers' agreement.
         taken = select(ApiKey.id).filter_by(name=wanted.name, revoked_at=None)
         if wanted.name in _RESERVED_NAMES or await tx.db.scalar(taken.limit(1)):
@@ -107,7 +108,7 @@ async def issue_key(backend: Backend, wanted: NewKey, actor: str) -> IssuedKey:
 
 
 async def revoke_key(backend: Backend, key_id: int, actor: str) -> KeyView:
-    async with backend.write() as tx:
+    async with backend.write(_KEYS_LOCK) as tx:
         if not (row := await tx.db.get(ApiKey, key_id)):
             raise NotFoundError(f"There is no key {key_id}.")
         if not row.revoked_at:

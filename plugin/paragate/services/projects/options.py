@@ -1,20 +1,24 @@
 """A project's options: what the task is, its policy, and how it pays."""
 
+import json
 from datetime import timedelta
 from decimal import Decimal
+from functools import lru_cache
 from ipaddress import ip_address
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, HttpUrl, model_validator
+import aiohttp
+from pydantic import AfterValidator, Field, HttpUrl, create_model, model_validator
 from yarl import URL
 
 from paragate import limits
 from paragate.checks.languages import DEFAULT, LANGUAGES
+from paragate.platforms.protocol import Platform
+from paragate.platforms.registry import PLATFORMS
 from paragate.services.core.fields import Id, Note, RequesterInput
 from paragate.store.tables import Project
 from paragate_workers.policy import Policy, Strictness
 
-_PROLIFIC_DEADLINE_DAYS = 21
 _Seconds = Annotated[int, Field(ge=0, le=365 * 86_400)]
 
 
@@ -41,7 +45,24 @@ def _known_language(code: str) -> str:
     return code
 
 
-class ProjectOptions(RequesterInput):
+def study_option(platform: type[Platform]) -> str:
+    return f"{platform.name}_study"
+
+
+if TYPE_CHECKING:
+
+    class _Studies(RequesterInput):
+        """It has an option for each platform, which names the project's study there."""
+
+else:
+    _Studies = create_model(
+        "Studies",
+        __base__=RequesterInput,
+        **{study_option(platform): (Id | None, None) for platform in PLATFORMS.values()},
+    )
+
+
+class ProjectOptions(_Studies):
     name: Id
     made_up: bool = False  # the dashboard then says that the project holds invented activity
     instructions: Note | None = None
@@ -68,7 +89,6 @@ class ProjectOptions(RequesterInput):
     currency: str = Field(default="USD", pattern=r"^[A-Z]{3}$")
 
     webhook_url: Annotated[HttpUrl, AfterValidator(_private_in_transit)] | None = None
-    prolific_study: Id | None = None
     completion_code: Id | None = None
     deadline_days: int | None = Field(default=None, ge=1, le=365)
     at_deadline: Literal["pay", "return"] | None = None
@@ -83,22 +103,44 @@ class ProjectOptions(RequesterInput):
         waits = timedelta(seconds=self.settle_seconds + self.grace_seconds)
         if self.deadline and waits > self.deadline / 2:
             raise ValueError("settle_seconds and grace_seconds must fit in half of the deadline")
-        if self.prolific_study and self.trust_url_ids:
-            raise ValueError("Prolific verifies its workers' ids, so leave trust_url_ids off")
+        if len(self._studies) > 1:
+            raise ValueError("a project pays on one platform, so name only one study")
+        if self.platform and self.trust_url_ids:
+            title = self.platform.title
+            raise ValueError(f"{title} verifies its workers' ids, so leave trust_url_ids off")
         return self
+
+    @property
+    def _studies(self) -> dict[type[Platform], str]:
+        named = {one: getattr(self, study_option(one)) for one in PLATFORMS.values()}
+        return {platform: study for platform, study in named.items() if study}
+
+    @property
+    def platform(self) -> type[Platform] | None:
+        """The one that Paragate pays on by itself."""
+        return next(iter(self._studies), None)
+
+    @property
+    def study(self) -> str | None:
+        return next(iter(self._studies.values()), None)
+
+    def connect(self, http: aiohttp.ClientSession) -> Platform | None:
+        return self.platform(http, str(self.study)) if self.platform else None
+
+    @property
+    def believes_links(self) -> bool:
+        """Whoever has a worker's ids and the public key can open their session."""
+        return bool(self.trust_url_ids or self.platform)
 
     @property
     def pays_by_code(self) -> bool:
         """The platform sees none of the work, so what we are sent is all that there is."""
-        return bool(self.completion_code or self.prolific_study)
+        return bool(self.completion_code or self.platform)
 
     @property
     def deadline(self) -> timedelta | None:
-        days = self.deadline_days or (self.prolific_study and _PROLIFIC_DEADLINE_DAYS)
+        days = self.deadline_days or (self.platform.deadline_days if self.platform else None)
         return timedelta(days=days) if days else None
-
-    def pay_for(self, submissions: int) -> Decimal | None:
-        return None if self.pay_per_submission is None else self.pay_per_submission * submissions
 
     @property
     def policy(self) -> Policy:
@@ -111,4 +153,10 @@ class ProjectOptions(RequesterInput):
 
 
 def options_of(project: Project) -> ProjectOptions:
-    return ProjectOptions.model_validate(project.options)
+    return _validated(json.dumps(project.options))
+
+
+@lru_cache(maxsize=1_000)
+def _validated(options: str) -> ProjectOptions:
+    """Every step of a payment reads them, and they seldom change."""
+    return ProjectOptions.model_validate_json(options)

@@ -3,17 +3,20 @@
 import hashlib
 from collections.abc import Sequence
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import func, select
 
 from paragate import limits
 from paragate.errors import InvalidInputError
-from paragate.services.core.alerts import clear_alert
-from paragate.services.core.backend import Transaction
+from paragate.services.core.alerts import clear_alerts
+from paragate.services.core.backend import Backend, Transaction
 from paragate.services.core.fields import NewPrompt
-from paragate.services.reputation.standing import rerate
-from paragate.store.tables import ProjectPrompt, StoredSet, Submission, Worker
+from paragate.services.core.turns import in_turns
+from paragate.services.payments import lifecycle
+from paragate.services.reputation.standing import rerate_writers
+from paragate.store.statements import for_each_row, upserting
+from paragate.store.tables import ProjectPrompt, StoredSet, Submission
 
-_IDS_PER_QUERY = 5_000
+_PROMPTS_A_TURN = 2_000
 
 
 def prompt_id_for(project_id: str, text: str) -> str:
@@ -22,44 +25,57 @@ def prompt_id_for(project_id: str, text: str) -> str:
     return hashlib.sha256(f"{project_id}\n{plain}".encode()).hexdigest()[:24]
 
 
-async def add_prompts(tx: Transaction, project_id: str, prompts: Sequence[NewPrompt]) -> list[str]:
+async def add_prompts(backend: Backend, project_id: str, prompts: Sequence[NewPrompt]) -> list[str]:
     """Returns an id for each prompt, in order. The same text again is the same prompt."""
     ids = [prompt_id_for(project_id, prompt.text) for prompt in prompts]
-    new: dict[str, NewPrompt] = {}
+    given: dict[str, NewPrompt] = {}
     for prompt_id, prompt in zip(ids, prompts, strict=True):
-        new.setdefault(prompt_id, prompt)
-
-    count = select(func.count()).where(ProjectPrompt.project_id == project_id)
-    existing = await tx.db.scalar(count) or 0
-    for start in range(0, len(ids) if existing else 0, _IDS_PER_QUERY):
-        named = ProjectPrompt.id.in_(ids[start : start + _IDS_PER_QUERY])
-        for stored in await tx.db.scalars(select(ProjectPrompt).where(named)):
-            if given := new.pop(stored.id, None):
-                await _confirm(tx, stored, given)
-
-    if existing + len(new) > limits.PROMPTS_PER_PROJECT:
-        raise InvalidInputError(f"A project takes at most {limits.PROMPTS_PER_PROJECT:,} prompts.")
-    rows = [
-        {"id": prompt_id, "text": prompt.text, "slots": prompt.slots, "position": position}
-        for position, (prompt_id, prompt) in enumerate(new.items(), start=existing)
-    ]
-    if rows:
-        shared = insert(ProjectPrompt).values(project_id=project_id, confirmed=True)
-        await (await tx.db.connection()).execute(shared, rows)
+        given.setdefault(prompt_id, prompt)
+    async with backend.read() as tx:
+        await tx.project(project_id)
+        await check_room(tx, project_id, list(given))
+    for turn in in_turns(list(given), _PROMPTS_A_TURN):
+        async with backend.write(f"prompts:{project_id}") as tx:
+            await _add(tx, project_id, {prompt_id: given[prompt_id] for prompt_id in turn})
     return ids
 
 
-async def _confirm(tx: Transaction, stored: ProjectPrompt, given: NewPrompt) -> None:
-    if "slots" in given.model_fields_set:
-        stored.slots = given.slots
-    if stored.confirmed:
-        return
-    stored.confirmed = True
-    waiting = select(Submission).join(StoredSet).where(StoredSet.prompt_id == stored.id)
-    for submission in await tx.db.scalars(waiting.where(StoredSet.worker_id.is_not(None))):
-        held_by_policy = (submission.decision, submission.decided_by) == ("hold", "policy")
-        submission.awaits_policy = submission.decision == "pending" or held_by_policy
-        await rerate(tx, await tx.db.get_one(Worker, submission.worker_id))
-    others = select(ProjectPrompt.id).filter_by(project_id=stored.project_id, confirmed=False)
-    if not await tx.db.scalar(others.limit(1)):
-        await clear_alert(tx, stored.project_id, "unconfirmed_prompts")
+async def check_room(tx: Transaction, project_id: str, ids: Sequence[str]) -> None:
+    count = select(func.count()).where(ProjectPrompt.project_id == project_id)
+    total = (await tx.db.scalar(count) or 0) + len(ids)
+    for some in in_turns(ids, _PROMPTS_A_TURN) if total > limits.PROMPTS_PER_PROJECT else ():
+        total -= await tx.db.scalar(select(func.count()).where(ProjectPrompt.id.in_(some))) or 0
+    if total > limits.PROMPTS_PER_PROJECT:
+        raise InvalidInputError(f"A project takes at most {limits.PROMPTS_PER_PROJECT:,} prompts.")
+
+
+async def _add(tx: Transaction, project_id: str, given: dict[str, NewPrompt]) -> None:
+    last = select(func.max(ProjectPrompt.position)).filter_by(project_id=project_id, confirmed=True)
+    start = (await tx.db.scalar(last) or 0) + 1
+    named = select(ProjectPrompt).where(ProjectPrompt.id.in_(given))
+    stored = (await tx.db.scalars(named)).all()
+    if unconfirmed := [one.id for one in stored if not one.confirmed]:
+        await _count_their_sets(tx, project_id, unconfirmed)
+    for one in stored:
+        prompt = given.pop(one.id)
+        one.confirmed = True
+        if "slots" in prompt.model_fields_set:
+            one.slots = prompt.slots
+    rows = [
+        {"id": prompt_id, "text": prompt.text, "slots": prompt.slots, "position": position}
+        for position, (prompt_id, prompt) in enumerate(given.items(), start)
+    ]
+    new = upserting(tx.db, ProjectPrompt).values(project_id=project_id, confirmed=True)
+    # A worker's page may have named it since the query above.
+    confirm = {"confirmed": True, "slots": new.excluded.slots}
+    await for_each_row(tx.db, new.on_conflict_do_update(index_elements=["id"], set_=confirm), rows)
+
+
+async def _count_their_sets(tx: Transaction, project_id: str, confirmed: Sequence[str]) -> None:
+    on_them = StoredSet.prompt_id.in_(confirmed)
+    answering = Submission.id.in_(select(StoredSet.submission_id).where(on_them))
+    await lifecycle.reopen_holds(tx, answering)
+    await rerate_writers(tx, on_them, reopen_holds=False)
+    others = select(ProjectPrompt.id).filter_by(project_id=project_id, confirmed=False)
+    if not await tx.db.scalar(others.where(ProjectPrompt.id.not_in(confirmed)).limit(1)):
+        clear_alerts(tx, project_id, "unconfirmed_prompts")

@@ -1,30 +1,32 @@
 """A worker's view of a decision or a refusal, and their appeal against it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
-from typing import Literal
+from typing import Any, Literal
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
-from paragate.errors import ConflictError, NotFoundError, UnauthorizedError
+from paragate.errors import ConflictError, ForbiddenError, NotFoundError, UnauthorizedError
 from paragate.services.core.audit import audit
-from paragate.services.core.backend import Backend, Transaction
-from paragate.services.core.fields import Note, RequesterInput
+from paragate.services.core.backend import Backend, Transaction, worker_lock
+from paragate.services.core.fields import Note
 from paragate.services.core.links import row_named
-from paragate.services.payments.decisions import record_verdict
-from paragate.services.payments.events import APPEAL_FILED, FINAL, announce
-from paragate.services.payments.gate import gate_of
+from paragate.services.core.lookup import lock_submission
+from paragate.services.payments import lifecycle
+from paragate.services.payments.events import APPEAL_FILED, announce
+from paragate.services.payments.gate import gates_of
+from paragate.services.payments.grace import record_verdict
 from paragate.services.projects.options import options_of
 from paragate.services.reputation.standing import current_reputation
-from paragate.services.review.rulings import Marking, Ruling, mark, rule
-from paragate.store.tables import Appeal, Project, Proposal, Submission, Worker
+from paragate.services.review.rulings import Marking, Seen, check_unchanged, mark, rule
+from paragate.store.tables import Appeal, Project, Submission, Worker
 
-Outcome = Literal["pending", "pay", "hold", "reject", "refused", "admitted"]
+Outcome = Literal["pending", "pay", "hold", "reject", "upheld", "closed", "refused", "admitted"]
 
 _APPEAL_AGAIN_AFTER = timedelta(days=30)
 
 
-class Resolution(RequesterInput):
+class Resolution(Seen):
     outcome: Literal["upheld", "denied"]
     answer: Note = ""
 
@@ -37,6 +39,7 @@ class Case:
     outcome: Outcome
     reasons: list[str]
     appeal: Appeal | None
+    is_staff_view: bool = False  # the same page for the requester, who cannot appeal in it
 
     @property
     def project_name(self) -> str:
@@ -44,7 +47,7 @@ class Case:
 
     @property
     def can_appeal(self) -> bool:
-        return self.outcome in ("hold", "reject", "refused") and self.appeal is None
+        return self.outcome in ("hold", "reject", "closed", "refused") and self.appeal is None
 
 
 async def read_case(backend: Backend, token: str) -> Case:
@@ -53,62 +56,73 @@ async def read_case(backend: Backend, token: str) -> Case:
 
 
 async def file_appeal(backend: Backend, token: str, message: str) -> None:
-    async with backend.write() as tx:
+    async with backend.read() as tx:
+        seen = await _case(tx, token)
+        if seen.is_staff_view:
+            raise ForbiddenError("This is the requester's view. Only the worker can appeal.")
+        worker = await tx.db.get(Worker, seen.worker_id or 0)
+    async with backend.write(worker_lock(worker.external_id if worker else None)) as tx:
+        if seen.submission:
+            await lock_submission(tx, seen.submission.id)
         case = await _case(tx, token)
         if case.appeal and case.appeal.message == message:
             return  # a second click
-        if not case.can_appeal:
+        if not case.can_appeal or not worker:
             raise ConflictError("There is nothing here to appeal, or it is already appealed.")
         submission = case.submission
-        ids = {"worker_id": case.worker_id, "submission_id": submission and submission.id}
-        appeal = Appeal(project_id=case.project.id, message=message, filed_at=tx.now, **ids)
+        ids: dict[str, Any] = {"project_id": case.project.id, "worker_id": worker.id}
+        appeal = Appeal(
+            message=message, filed_at=tx.now, submission_id=submission and submission.id, **ids
+        )
         tx.db.add(appeal)
-        if submission:  # a person must read the appeal before any rejection
-            await tx.db.execute(
-                delete(Proposal).filter_by(submission_id=submission.id, decision="reject")
-            )
-        worker = await tx.db.get_one(Worker, case.worker_id)
+        audit(tx, "worker", "appeal", submission=submission, **ids)
+        if submission:
+            await lifecycle.appeal(tx, submission)
         await tx.db.flush()
         data = {
             "appeal": appeal.id,
             "worker": worker.external_id,
             "submission": submission and submission.external_id,
         }
-        announce(tx, case.project, APPEAL_FILED, data, worker_id=worker.id)
+        announce(tx, case.project, APPEAL_FILED, data, worker.id)
 
 
 async def resolve_appeal(
     backend: Backend, appeal_id: int, resolution: Resolution, actor: str
-) -> None:
-    async with backend.write() as tx:
+) -> Submission | None:
+    async with backend.read() as tx:
+        appellant = select(Worker.external_id).join(Appeal).where(Appeal.id == appeal_id)
+        name = await tx.db.scalar(appellant)
+    async with backend.write(worker_lock(name)) as tx:
         if not (appeal := await tx.db.get(Appeal, appeal_id)):
             raise NotFoundError(f"There is no appeal {appeal_id}.")
+        submission = None
+        if appeal.submission_id:
+            submission = await lock_submission(tx, appeal.submission_id)
+            check_unchanged(submission, resolution.revision)
+            lifecycle.touch(submission)
         if appeal.outcome == "upheld":  # a denial can be thought over; a payment cannot
             raise ConflictError("This appeal is already upheld.")
+        ids: dict[str, Any] = {"project_id": appeal.project_id, "worker_id": appeal.worker_id}
+        action = f"appeal_{resolution.outcome}"
+        audit(tx, actor, action, note=resolution.answer, submission=submission, **ids)
+        if resolution.outcome == "upheld":
+            await _make_amends(tx, appeal, submission, actor)
         appeal.outcome, appeal.answer = resolution.outcome, resolution.answer
         appeal.resolved_at = tx.now
-        audit(
-            tx,
-            actor,
-            f"appeal_{resolution.outcome}",
-            note=resolution.answer,
-            project_id=appeal.project_id,
-            worker_id=appeal.worker_id,
-        )
-        if resolution.outcome == "upheld":
-            await _make_amends(tx, appeal, actor)
+    return submission
 
 
-async def _make_amends(tx: Transaction, appeal: Appeal, actor: str) -> None:
-    if appeal.submission_id is None:
+async def _make_amends(
+    tx: Transaction, appeal: Appeal, submission: Submission | None, actor: str
+) -> None:
+    if submission is None:
         worker = await tx.db.get_one(Worker, appeal.worker_id)
-        await mark(tx, worker, Marking(action="clear"), actor)
-        return
-    submission = await tx.db.get_one(Submission, appeal.submission_id)
-    if submission.decision in FINAL:
+        await mark(tx, worker, Marking(action="clear"), actor, with_grace=True)
+    elif submission.decision == "pay" and submission.state != "closed":
         await record_verdict(tx, submission, "honest", actor)
     else:
-        await rule(tx, submission, Ruling(decision="pay"), actor)
+        await rule(tx, submission, "pay", "honest", "", actor)
 
 
 async def _case(tx: Transaction, token: str) -> Case:
@@ -117,23 +131,32 @@ async def _case(tx: Transaction, token: str) -> Case:
         kind, name, *project_id = tx.signer.open("status", token).subject.split(":")
     except UnauthorizedError:
         raise gone from None
-    if kind == "submission" and (submission := await row_named(tx, Submission, name)):
-        return await _submission_case(tx, submission)
+    if kind in ("submission", "staff") and (submission := await row_named(tx, Submission, name)):
+        return replace(await _submission_case(tx, submission), is_staff_view=kind == "staff")
     if kind == "refusal" and (worker := await row_named(tx, Worker, name)):
-        return await _refusal_case(tx, worker, await tx.db.get_one(Project, project_id[0]))
+        return await _refusal_case(tx, worker, await tx.project(project_id[0]))
     raise gone
 
 
 async def _submission_case(tx: Transaction, submission: Submission) -> Case:
-    gate = gate_of(tx, submission)
+    (gate,) = await gates_of(tx, [submission])
+    appeal = await tx.db.scalar(select(Appeal).filter_by(submission_id=submission.id))
+    outcome: Outcome = gate.decision
+    reasons = gate.reasons
+    upcoming = lifecycle.upcoming_of(submission)
+    if appeal and appeal.outcome == "upheld" and upcoming and upcoming.decision == "pay":
+        outcome, reasons = "upheld", []
+    elif submission.state == "closed" and not submission.confirmed_at:
+        outcome, reasons = "closed", [lifecycle.listed_as(submission.platform_status)]
+    elif outcome == "pay":  # shadow mode's reasons are for the requester
+        reasons = []
     return Case(
-        project=await tx.db.get_one(Project, submission.project_id),
+        project=await tx.project(submission.project_id),
         worker_id=submission.worker_id,
         submission=submission,
-        outcome=gate.decision,
-        # Shadow mode's reasons are for the requester; a paid worker is accused of nothing.
-        reasons=[] if gate.decision == "pay" else gate.reasons,
-        appeal=await tx.db.scalar(select(Appeal).filter_by(submission_id=submission.id)),
+        outcome=outcome,
+        reasons=reasons,
+        appeal=appeal,
     )
 
 

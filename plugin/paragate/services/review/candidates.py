@@ -13,7 +13,6 @@ from paragate.errors import NotFoundError
 from paragate.services.core.audit import audit
 from paragate.services.core.backend import Backend, Transaction
 from paragate.services.core.fields import PromptText, RequesterInput, RowId
-from paragate.services.core.lookup import project_named
 from paragate.services.projects.prompts import prompt_id_for
 from paragate.store.paging import Page, PageQuery, count_up_to, newest_first
 from paragate.store.tables import MachineCandidate
@@ -64,8 +63,8 @@ async def add_candidates(
 ) -> int:
     """At most AT_ONCE of them. Returns how many the project did not have."""
     new = {_digest(one): one for one in candidates}
-    async with backend.write() as tx:
-        await project_named(tx, project_id)
+    async with backend.write(f"candidates:{project_id}") as tx:
+        await tx.project(project_id)
         known = select(MachineCandidate.digest).filter_by(project_id=project_id)
         for digest in await tx.db.scalars(known.where(MachineCandidate.digest.in_(new))):
             del new[digest]

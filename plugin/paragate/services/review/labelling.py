@@ -1,7 +1,7 @@
 """A reviewer's labels on paraphrases. They change reputations and exports, never a payment made."""
 
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -12,12 +12,14 @@ from paragate.errors import ConflictError, InvalidInputError
 from paragate.services.core.audit import audit
 from paragate.services.core.backend import Backend, Transaction
 from paragate.services.core.fields import RequesterInput, RowId
-from paragate.services.insight.submission_views import SetView, set_views, submission_with_id
+from paragate.services.core.lookup import lock_submission
+from paragate.services.insight.submission_views import SetView, set_views
+from paragate.services.payments.lifecycle import upcoming_of
+from paragate.services.payments.settle import settle_now
 from paragate.services.projects.counting import recount
-from paragate.services.projects.options import options_of
-from paragate.services.reputation.standing import repair, rerate
+from paragate.services.reputation.standing import downgrade, repair
 from paragate.store.labels import STANDS, Labels, is_cheated
-from paragate.store.tables import Project, SetReview, StoredSet, Submission, TextLabel, Worker
+from paragate.store.tables import SetReview, StoredSet, Submission, TextLabel, Worker
 from paragate.store.tables.parts import new_step
 from paragate_workers.evidence import Review
 from paragate_workers.wording import counted
@@ -35,11 +37,17 @@ class Labelling(RequesterInput):
     texts: list[LabelledText] = Field(max_length=limits.SETS_PER_SUBMISSION * limits.TEXTS_PER_SET)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Effect:
+    clears_sets: bool
+    releases_it: bool
+
+
 async def label_texts(
     backend: Backend, submission_id: int, labelling: Labelling, actor: str
-) -> None:
+) -> Effect:
     async with backend.write() as tx:
-        submission = await submission_with_id(tx, submission_id)
+        submission = await lock_submission(tx, submission_id)
         sets = await set_views(tx, StoredSet.submission_id == submission.id)
         given = _by_set(labelling, sets)
         step = new_step()
@@ -53,13 +61,17 @@ async def label_texts(
                 verdicts.append(verdict)
         note = counted(sum(map(len, given.values())), "paraphrase")
         audit(tx, actor, "label", note=note, submission=submission)
-        await _follow_up(tx, submission, verdicts)
+        was_held = _is_held(submission)
+        await _follow_up(tx, submission, verdicts, actor)
+    return Effect(
+        clears_sets="honest" in verdicts, releases_it=was_held and not _is_held(submission)
+    )
 
 
 async def undo_labelling(backend: Backend, submission_id: int, actor: str) -> None:
     """Takes back this reviewer's latest labels on the submission, and what followed from them."""
     async with backend.write() as tx:
-        submission = await submission_with_id(tx, submission_id)
+        submission = await lock_submission(tx, submission_id)
         sets = select(StoredSet.id).filter_by(submission_id=submission.id)
         mine = select(TextLabel).where(TextLabel.set_id.in_(sets), TextLabel.actor == actor, STANDS)
         if not (last := await tx.db.scalar(mine.order_by(TextLabel.id.desc()).limit(1))):
@@ -72,7 +84,12 @@ async def undo_labelling(backend: Backend, submission_id: int, actor: str) -> No
         for set_id, verdict in restored.items():
             tx.db.add(SetReview(set_id=set_id, verdict=verdict, **signed))
         audit(tx, actor, "undo_label", submission=submission)
-        await _follow_up(tx, submission, list(restored.values()))
+        await _follow_up(tx, submission, list(restored.values()), actor)
+
+
+def _is_held(submission: Submission) -> bool:
+    upcoming = upcoming_of(submission)
+    return submission.decision == "hold" and not (upcoming and upcoming.decision == "pay")
 
 
 def _by_set(labelling: Labelling, sets: Sequence[SetView]) -> dict[int, dict[int, Labels]]:
@@ -94,6 +111,12 @@ def _new_verdict(one: SetView, given: Mapping[int, Labels]) -> Review | None:
     verdict: Review = "cheated" if is_cheated(after) else "honest"
     if verdict == one.verdict:
         return None
+    by_people = [
+        labels if index in given or text.reviewers else ()
+        for index, (text, labels) in enumerate(zip(one.labels, after, strict=True))
+    ]
+    if is_cheated(by_people):  # also where they only confirm the model
+        return "cheated"
     tipped = is_cheated(after) != is_cheated(before)
     all_read = all(index in given or text.reviewers for index, text in enumerate(one.labels))
     assert one.assessment
@@ -122,24 +145,14 @@ async def _verdicts_to_restore(tx: Transaction, submission: Submission) -> dict[
 
 
 async def _follow_up(
-    tx: Transaction, submission: Submission, verdicts: Sequence[Review | None]
+    tx: Transaction, submission: Submission, verdicts: Sequence[Review | None], actor: str
 ) -> None:
     submission.labelled_at = tx.now
     if verdicts and submission.worker_id:
         worker = await tx.db.get_one(Worker, submission.worker_id)
         if all(verdict == "cheated" for verdict in verdicts):
-            await rerate(tx, worker)
+            await downgrade(tx, worker, actor)
         else:
-            await repair(tx, worker)
-            await _wait_out_grace(tx, worker)
+            await repair(tx, worker, reviewer=actor)
+        await settle_now(tx, submission)
     await recount(tx, [submission])
-
-
-async def _wait_out_grace(tx: Transaction, worker: Worker) -> None:
-    """A second look may pay a hold for good, and one key can be a slip."""
-    holds = select(Submission, Project).join(Project)
-    holds = holds.where(Submission.worker_id == worker.id, Submission.awaits_policy)
-    for submission, project in await tx.db.execute(holds):
-        if submission.decision == "hold":
-            grace = timedelta(seconds=options_of(project).grace_seconds)
-            submission.settles_at = tx.now + grace

@@ -8,9 +8,8 @@ from paragate.checks.languages import DEFAULT
 from paragate.checks.results import EarlierSet
 from paragate.services.assessment.earlier_sets import earlier_than, written_set
 from paragate.services.core.backend import Backend
-from paragate.services.projects.options import options_of
 from paragate.store.labels import STANDS, Labels, opinions_on
-from paragate.store.tables import Project, ProjectPrompt, StoredSet, Submission, TextLabel
+from paragate.store.tables import ProjectPrompt, StoredSet, Submission, TextLabel
 from paragate_workers.work import WrittenSet
 
 MOST_SETS = 5_000
@@ -36,9 +35,8 @@ class Reviews:
 
 async def read_reviews(backend: Backend) -> Reviews:
     async with backend.read() as tx:
-        projects = await tx.db.scalars(select(Project))
-        english = [one.id for one in projects if options_of(one).language == DEFAULT.code]
-        assessed = (Submission.project_id.in_(english), StoredSet.cheating.is_not(None))
+        english = Submission.language == DEFAULT.code
+        assessed = (english, ~Submission.withdrawn, StoredSet.cheating.is_not(None))
         labelled = select(TextLabel.set_id).where(STANDS)
         latest = (
             select(StoredSet, ProjectPrompt.text, _SUSPECT)

@@ -1,6 +1,7 @@
 // Sends forms in the background, so that an error costs no typing, and remembers how to undo them.
 
 import { csrf, forgetDrafts, inTurn, load, parse, show } from "./page.js";
+import { onScreen } from "./screen.js";
 
 const NOTICE = "paragate-notice";
 const toast = document.getElementById("toast");
@@ -29,7 +30,13 @@ export async function post(address, body) {
   throw new Error(page.getElementById("problem")?.textContent ?? `HTTP ${response.status}`);
 }
 
-export async function submit(form, button) {
+/** `seen`: what was on screen when the reviewer asked for this. */
+export async function submit(form, button, seen) {
+  if (form.matches(".decides") && seen.work !== onScreen().work) {
+    return tell("That came before this submission was on screen, so it was ignored.", {
+      bad: true,
+    });
+  }
   const question = button?.dataset.confirm ?? form.dataset.confirm;
   if (question && !confirm(question)) return;
   const [from, fields] = [location.href, new FormData(form, button)];
@@ -43,6 +50,7 @@ export async function submit(form, button) {
       hasFiles ? fields : new URLSearchParams(fields),
     );
   } catch (error) {
+    if (form.matches(".decides, .queue")) await load(from); // it may have changed meanwhile
     return complain(form, error.message);
   } finally {
     form.removeAttribute("aria-busy");
@@ -56,6 +64,7 @@ export async function submit(form, button) {
   if (answer instanceof Document) show(answer);
   else {
     if (answer.undo) undoable.push({ ...answer.undo, from });
+    else undoable.length = 0; // or `u` would reach past this step, to one on other work
     await load(target);
     tell(answer.notice, { bad: answer.partly, undo: Boolean(answer.undo) });
   }
@@ -93,9 +102,16 @@ export function handleForms() {
     if (form.method !== "post" || form.hasAttribute("data-plain")) return;
     event.preventDefault();
     if (sending.has(form)) return; // a double click
+    const seen = onScreen();
+    // The second half of a double click lands on whatever the first half brought up.
+    if (form.matches(".decides") && seen.isNew) return;
     sending.add(form);
     inTurn(async () => {
-      if (form.isConnected) await submit(form, event.submitter).finally(() => sending.delete(form));
+      try {
+        if (form.isConnected) await submit(form, event.submitter, seen);
+      } finally {
+        sending.delete(form);
+      }
     });
   });
   toast.querySelector("button").addEventListener("click", () => inTurn(undo));

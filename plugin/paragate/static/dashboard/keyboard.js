@@ -2,6 +2,7 @@
 
 import { submit, undo } from "./forms.js";
 import { inTurn, load } from "./page.js";
+import { onScreen } from "./screen.js";
 
 const STEPS = { s: 1, w: -1 };
 let currentId;
@@ -16,7 +17,7 @@ function markCurrent(text) {
   return current;
 }
 
-async function press(key) {
+async function press(key, seen) {
   if (key === "u") return undo();
   const current = markCurrent();
   if (key in STEPS && current) {
@@ -28,7 +29,7 @@ async function press(key) {
     current?.querySelector(`[data-text-key=${named}]`) ??
     [...document.querySelectorAll(`[data-key=${named}]`)].find((one) => one.offsetParent);
   if (control instanceof HTMLAnchorElement) await load(control.href);
-  else if (control instanceof HTMLButtonElement) await submit(control.form, control);
+  else if (control instanceof HTMLButtonElement) await submit(control.form, control, seen);
   else if (control?.hasAttribute("data-draft")) control.focus();
   else control?.click();
 }
@@ -68,6 +69,7 @@ export function handleKeys() {
     event.preventDefault();
     if (event.repeat) return; // a key held down must not decide one submission after another
     writing = key === "n";
-    inTurn(() => press(key).finally(() => (writing &&= key !== "n")));
+    const seen = onScreen();
+    inTurn(() => press(key, seen).finally(() => (writing &&= key !== "n")));
   });
 }

@@ -14,6 +14,8 @@ export function morph(live, fresh) {
 const keyOf = (node) => node.getAttribute?.("id") ?? null;
 
 function morphAttributes(live, fresh) {
+  // A tick was given to the work as it stood, which its value names.
+  if (live.type === "checkbox" && live.value !== fresh.value) live.checked = false;
   for (const name of live.getAttributeNames()) {
     if (!fresh.hasAttribute(name) && name !== "open") live.removeAttribute(name);
   }

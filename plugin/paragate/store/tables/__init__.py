@@ -9,25 +9,28 @@ from paragate.store.tables.records import (
     Appeal,
     AuditEntry,
     Delivery,
+    Pause,
     SetReview,
     TextLabel,
     Tombstone,
 )
-from paragate.store.tables.work import Deal, Proposal, StoredSet, Submission, Worker
+from paragate.store.tables.work import Batch, Deal, Rerating, StoredSet, Submission, Worker
 
 __all__ = [
     "Alert",
     "ApiKey",
     "Appeal",
     "AuditEntry",
+    "Batch",
     "Counted",
     "Deal",
     "Delivery",
     "MachineCandidate",
     "ModelVersion",
+    "Pause",
     "Project",
     "ProjectPrompt",
-    "Proposal",
+    "Rerating",
     "Secret",
     "SetReview",
     "StoredSet",

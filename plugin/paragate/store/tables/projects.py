@@ -39,7 +39,11 @@ class Project(Base):
     id: Mapped[str] = mapped_column(primary_key=True)
     public_key: Mapped[str] = mapped_column(unique=True)
     webhook_secret: Mapped[str]
+    former_secret: Mapped[str | None]  # also signs until `former_secret_until`
+    former_secret_until: Mapped[datetime | None]
     options: Mapped[dict[str, Any]]
+    # Each pay that the project has had, oldest first. Only appended to.
+    rates: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
     created_at: Mapped[datetime]
     webhook_gone_at: Mapped[datetime | None]
     breaker_tripped_at: Mapped[datetime | None]
@@ -64,7 +68,8 @@ class ProjectPrompt(WorkCounts, Base):
     position: Mapped[int] = mapped_column(default=0)
     confirmed: Mapped[bool]  # false: only a worker's page has named it
     at_fault: Mapped[bool] = mapped_column(default=False)
-    dealt: Mapped[int] = mapped_column(default=0)  # deals that count towards its wanted sets
+    dealt: Mapped[int] = mapped_column(default=0)  # live deals; the lowest is dealt next
+    taken: Mapped[int] = mapped_column(default=0)  # those that count towards its wanted sets
 
     paid_sets: Mapped[int] = mapped_column(default=0)
     sincere_sets: Mapped[int] = mapped_column(default=0)  # not cheated

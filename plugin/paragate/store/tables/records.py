@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from paragate.store.columns import Base
+from paragate.store.columns import Base, Prose
 from paragate.store.tables.parts import (
     NEVER_REUSE_IDS,
     belongs_to,
@@ -66,6 +66,7 @@ class Delivery(Base):
     __tablename__ = "deliveries"
     __table_args__ = (
         Index(None, "state", "next_attempt_at"),
+        Index(None, "project_id", "state", "next_attempt_at"),
         Index(None, "project_id", "state", "id"),
         Index(None, "project_id", "id"),
         NEVER_REUSE_IDS,
@@ -77,7 +78,7 @@ class Delivery(Base):
     project_id: Mapped[str] = belongs_to("projects")
     submission_id: Mapped[int | None] = belongs_to("submissions", index=True)
     worker_id: Mapped[int | None] = belongs_to("workers", index=True)
-    channel: Mapped[str]  # webhook or prolific
+    channel: Mapped[str]  # webhook, or a platform's name
     type: Mapped[str]
     data: Mapped[dict[str, Any]]
     created_at: Mapped[datetime]
@@ -85,6 +86,15 @@ class Delivery(Base):
     attempts: Mapped[int] = mapped_column(default=0)
     next_attempt_at: Mapped[datetime]
     log: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
+
+
+class Pause(Base):
+    """A platform has asked us to slow down, which holds for every project and node."""
+
+    __tablename__ = "pauses"
+
+    channel: Mapped[str] = mapped_column(primary_key=True)
+    until: Mapped[datetime]
 
 
 class Alert(Base):
@@ -102,7 +112,7 @@ class Alert(Base):
     submission_id: Mapped[int | None] = belongs_to("submissions", index=True)
     kind: Mapped[str]
     subject: Mapped[str]
-    message: Mapped[str]
+    message: Mapped[str] = mapped_column(Prose)
     raised_at: Mapped[datetime]
     dismissed_at: Mapped[datetime | None]
 
@@ -117,17 +127,18 @@ class AuditEntry(Base):
     at: Mapped[datetime]
     actor: Mapped[str]
     action: Mapped[str]
-    note: Mapped[str]
+    note: Mapped[str] = mapped_column(Prose)
     project_id: Mapped[str | None] = belongs_to("projects")
     submission_id: Mapped[int | None] = belongs_to("submissions", index=True)
     worker_id: Mapped[int | None] = belongs_to("workers", index=True)
 
 
 class Tombstone(Base):
-    """All that erasure leaves: the keyed hash of a settled submission or of a blocked worker."""
+    """A keyed hash that stands for work or a block whose rows are not here, as after erasure."""
 
     __tablename__ = "tombstones"
 
     digest: Mapped[str] = mapped_column(primary_key=True)
     decision: Mapped[Decision | None]
+    platform_status: Mapped[str | None]
     until: Mapped[datetime | None]

@@ -2,9 +2,9 @@
 
 from datetime import datetime
 from random import random
-from typing import Any
+from typing import Any, Literal
 
-from sqlalchemy import CheckConstraint, Index, UniqueConstraint
+from sqlalchemy import JSON, CheckConstraint, Index, String, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from paragate.store.columns import Base
@@ -14,9 +14,22 @@ from paragate.store.tables.parts import (
     belongs_to,
     partial_index,
 )
-from paragate_workers.evidence import Review
 from paragate_workers.policy import Decision
 from paragate_workers.reputation import Mark
+
+State = Literal[
+    "open",  # its work has not arrived
+    "unverified",  # nobody has confirmed who sent it
+    "settling",  # the policy is to decide it
+    "unconfirmed",  # the same, once the requester has confirmed its prompts
+    "paused",  # the same, once the breaker is reset
+    "held",
+    "reopened",  # held, and the policy is to look again
+    "closed",  # the platform closed it unpaid, so only a person can have it paid
+    "pay",
+    "reject",
+    "settled",  # the platform has paid or rejected it, so nobody is asked to
+]
 
 
 class Worker(WorkCounts, Base):
@@ -44,7 +57,10 @@ class Worker(WorkCounts, Base):
 
 
 class Submission(Base):
-    """One worker's go at a task. The row begins when its session opens."""
+    """One worker's go at a task. The row begins when its session opens.
+
+    Only services/payments/lifecycle.py writes the columns from `state` to `confirmed_at`.
+    """
 
     __tablename__ = "submissions"
     __table_args__ = (
@@ -63,8 +79,12 @@ class Submission(Base):
         Index(None, "project_id", "id"),
         Index(None, "project_id", "decision", "id"),
         Index(None, "project_id", "first_decided_at"),
-        partial_index("ix_submissions_to_assess", "submitted_at", where="assess_at IS NOT NULL"),
-        Index(None, "awaits_policy", "settles_at"),
+        partial_index(
+            "ix_submissions_to_assess", "project_id", "submitted_at", where="assess_at IS NOT NULL"
+        ),
+        partial_index("ix_submissions_unassessed_of", "worker_id", where="assess_at IS NOT NULL"),
+        partial_index("ix_submissions_upcoming", "upcoming_at", where="upcoming_at IS NOT NULL"),
+        Index(None, "project_id", "state", "settles_at"),
         Index(None, "project_id", "decision", "draw"),
         Index(None, "project_id", "decision", "submitted_at"),
         Index(None, "project_id", "labelled_at"),
@@ -82,38 +102,48 @@ class Submission(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[str] = belongs_to("projects")
     receipt: Mapped[str]
-    external_id: Mapped[str | None]
     named_as: Mapped[str | None]  # the id that its results file would give it without this row
+    preview: Mapped[bool] = mapped_column(default=False)
+    opened_at: Mapped[datetime]
+    content_digest: Mapped[str | None]
+    late: Mapped[bool] = mapped_column(default=False)
+
+    # The task as it was shown. A later change of the project's options does not reach back.
+    language: Mapped[str]
+    fields: Mapped[int]  # for each prompt
+    full_task: Mapped[int]  # the sets that earn a completion code; 0 where there is none
+    rate: Mapped[int]  # its place among the project's `rates`
+
+    state: Mapped[State] = mapped_column(String(16))
+    revision: Mapped[int]  # rises with each change that a reviewer would have to see
+    external_id: Mapped[str | None]
     claimed_worker: Mapped[str | None] = mapped_column(index=True)
     worker_id: Mapped[int | None] = belongs_to("workers", index=True)  # set once verified
     displaced: Mapped[bool] = mapped_column(default=False)  # its id went to another session
-    preview: Mapped[bool] = mapped_column(default=False)
-    opened_at: Mapped[datetime]
     abandon_at: Mapped[datetime | None] = mapped_column(index=True)
-
     submitted_at: Mapped[datetime | None]
-    content_digest: Mapped[str | None]
-    late: Mapped[bool] = mapped_column(default=False)
     missing_sets: Mapped[int] = mapped_column(default=0)
-
     assess_at: Mapped[datetime | None]  # when a job may take it; None once assessed
     assess_attempts: Mapped[int] = mapped_column(default=0)
     settles_at: Mapped[datetime | None]
-    awaits_policy: Mapped[bool] = mapped_column(default=False)
-    paused_by_breaker: Mapped[bool] = mapped_column(default=False)
-    importing: Mapped[bool] = mapped_column(default=False)  # waits for the rest of its file
-
-    decision: Mapped[Decision] = mapped_column(default="pending")
-    reasons: Mapped[list[str]] = mapped_column(default=list)
+    batch_id: Mapped[int | None]  # it waits while that batch lasts
+    reopened_by: Mapped[str | None]  # the reviewer whose word led to the policy's second look
+    decision: Mapped[Decision]
+    reasons: Mapped[list[str]]
     would_have: Mapped[Decision | None]  # in shadow mode, and for unverified work
     decided_by: Mapped[str | None]  # policy, reviewer, deadline or platform
     decided_at: Mapped[datetime | None]
     first_decision: Mapped[Decision | None]  # the policy's, which the breaker watches
     first_decided_at: Mapped[datetime | None]
+    upcoming: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    upcoming_at: Mapped[datetime | None]  # when that decision's grace period ends
+    overturned: Mapped[bool] = mapped_column(default=False)  # rejected, then paid on appeal
     listed_at: Mapped[datetime | None]  # the platform had it finished before its work came here
     deadline_warned: Mapped[bool] = mapped_column(default=False)
     return_requested: Mapped[bool] = mapped_column(default=False)
+    return_due_at: Mapped[datetime | None]  # then it goes back to a reviewer
     platform_status: Mapped[str | None]
+    withdrawn: Mapped[bool] = mapped_column(default=False)  # the worker took their text back
     confirmed_at: Mapped[datetime | None]  # the platform acknowledged a final decision
 
     draw: Mapped[float] = mapped_column(default=random)  # the lowest are the sample for review
@@ -122,18 +152,25 @@ class Submission(Base):
     recount: Mapped[bool] = mapped_column(default=True, onupdate=True)
 
 
-class Proposal(Base):
-    """A decision that waits out its grace period, and can be undone until then."""
+class Batch(Base):
+    """Rows that are verified over several transactions. None is decided while it lasts."""
 
-    __tablename__ = "proposals"
+    __tablename__ = "batches"
+    __table_args__ = NEVER_REUSE_IDS
 
-    submission_id: Mapped[int] = belongs_to("submissions", primary_key=True)
-    decision: Mapped[Decision]
-    reasons: Mapped[list[str]]
-    verdict: Mapped[Review | None]
-    decided_by: Mapped[str]
-    actor: Mapped[str]
-    effective_at: Mapped[datetime] = mapped_column(index=True)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[str] = belongs_to("projects")
+    expires_at: Mapped[datetime | None]  # None: it lasts until it is finished
+
+
+class Rerating(Base):
+    """A worker whose evidence changed along with many others'. A job rates them in turns."""
+
+    __tablename__ = "reratings"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    worker_id: Mapped[int] = belongs_to("workers", index=True)
+    reopens_holds: Mapped[bool]
 
 
 class Deal(Base):
@@ -148,6 +185,7 @@ class Deal(Base):
     slots: Mapped[list[str]]
     required: Mapped[bool]
     counted: Mapped[bool] = mapped_column(default=False)  # in its prompt's `dealt`
+    taken: Mapped[bool] = mapped_column(default=False)  # in its prompt's `taken`
 
 
 class StoredSet(Base):
@@ -158,6 +196,7 @@ class StoredSet(Base):
         UniqueConstraint("submission_id", "prompt_id"),
         Index(None, "worker_id", "submitted_at", "id"),
         Index(None, "prompt_id", "submitted_at", "id"),
+        Index(None, "fingerprint", "worker_id"),
         NEVER_REUSE_IDS,
     )
 
@@ -166,6 +205,7 @@ class StoredSet(Base):
     prompt_id: Mapped[str] = belongs_to("prompts")
     slots: Mapped[list[str]]
     texts: Mapped[list[str]]
+    fingerprint: Mapped[str | None]
     submitted_at: Mapped[datetime]
     seconds: Mapped[float | None]
     typed: Mapped[int | None]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from paragate.services.core.fields import Id, RequesterInput
-from paragate.services.core.lookup import project_named
 from paragate.services.review import candidates
 from paragate.services.review.candidates import (
     CandidateQuery,
@@ -47,7 +46,7 @@ async def add_candidates(call: Call, project_id: Id, body: NewCandidates) -> Add
 async def list_candidates(call: Call, project_id: Id, query: CandidateQuery) -> Page[CandidateView]:
     """Machine-made paraphrases, newest first."""
     async with call.backend.read() as tx:
-        await project_named(tx, project_id)
+        await tx.project(project_id)
         return await candidates.list_candidates(tx, project_id, query)
 
 

@@ -7,7 +7,6 @@ from paragate.checks.languages import LANGUAGES
 from paragate.corpus.analysis.coverage import unjudged_prompts
 from paragate.corpus.analysis.profile import Profile, profile_of
 from paragate.services.core.fields import Id
-from paragate.services.core.lookup import project_named
 from paragate.services.insight.corpus_sample import corpus_sample
 from paragate.services.projects.options import options_of
 from paragate.web.call import Call
@@ -27,7 +26,7 @@ class CorpusView:
 async def describe_corpus(call: Call, project_id: Id) -> CorpusView:
     """Dimensions, word overlap, diversity and task types of the latest verified paraphrases."""
     async with call.backend.read() as tx:
-        language = LANGUAGES[options_of(await project_named(tx, project_id)).language]
+        language = LANGUAGES[options_of(await tx.project(project_id)).language]
     sample = await corpus_sample(call.backend, project_id)
     prompts = {Prompt(text=pair.source) for pair in sample.pairs}
     unjudged = await asyncio.to_thread(unjudged_prompts, prompts, language)

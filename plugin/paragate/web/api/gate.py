@@ -5,13 +5,13 @@ import csv
 import io
 import time
 from dataclasses import dataclass
-from typing import Literal
 
 from aiohttp import web
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from paragate import limits
 from paragate.corpus.records import spreadsheet_text
+from paragate.platforms.registry import PLATFORMS
 from paragate.services.core.fields import Id, RequesterInput
 from paragate.services.payments import gate
 from paragate.services.payments.gate import Gate, NamedGate, NamedSubmission
@@ -28,7 +28,14 @@ class NamedSubmissions(RequesterInput):
 
 
 class UploadQuery(RequesterInput):
-    platform: Literal["turk", "prolific"] = "turk"
+    platform: str = Field(default="turk", json_schema_extra={"enum": ["turk", *PLATFORMS]})
+
+    @field_validator("platform")
+    @classmethod
+    def _is_known(cls, platform: str) -> str:
+        if platform not in ("turk", *PLATFORMS):
+            raise ValueError(f"must be one of turk, {', '.join(PLATFORMS)}")
+        return platform
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +45,7 @@ class NamedGates:
 
 @routes.get("/api/v1/projects/{project_id}/submissions/{submission}/gate", "read")
 async def get_gate(call: Call, project_id: Id, submission: Id) -> Gate:
-    """May this submission be paid? `pay` and `reject` are final; `pending` and `hold` are not."""
+    """May this submission be paid? `pay` is final, and `reject` unless an appeal overturns it."""
     return await gate.read_gate(call.backend, project_id, submission)
 
 
@@ -61,9 +68,9 @@ async def verify_and_gate(call: Call, project_id: Id, body: NamedSubmissions) ->
 
 @routes.get("/api/v1/projects/{project_id}/decisions.csv", "read")
 async def get_decisions_csv(call: Call, project_id: Id, query: UploadQuery) -> web.Response:
-    """Final decisions for a platform's bulk upload.
+    """Final decisions for a platform's bulk upload, but for those that it has settled or closed.
 
-    `turk`: AssignmentId, WorkerId, Approve and Reject. `prolific`: the ids to approve.
+    `turk`: AssignmentId, WorkerId, Approve and Reject. A platform with an API: the ids to approve.
     """
     file = io.StringIO()
     writer = csv.writer(file)

@@ -1,7 +1,6 @@
 """Calls that say how a project is doing."""
 
 from paragate.services.core.fields import Id
-from paragate.services.core.lookup import project_named
 from paragate.services.insight import overview, prompt_views, set_lists, what_if
 from paragate.services.insight.overview import Overview, OverviewQuery
 from paragate.services.insight.preflight import Preflight, preflight
@@ -25,14 +24,14 @@ async def get_overview(call: Call, project_id: Id, query: OverviewQuery) -> Over
     The counts follow the work by about a second.
     """
     async with call.backend.read() as tx:
-        return await overview.overview_of(tx, await project_named(tx, project_id), query)
+        return await overview.overview_of(tx, await tx.project(project_id), query)
 
 
 @routes.get(f"{_PROJECT}/prompts", "read")
 async def list_prompts(call: Call, project_id: Id, query: PromptQuery) -> Page[PromptView]:
     """Prompts with their coverage and error rates."""
     async with call.backend.read() as tx:
-        await project_named(tx, project_id)
+        await tx.project(project_id)
         return await prompt_views.list_prompts(tx, project_id, query)
 
 
@@ -57,20 +56,20 @@ async def list_prompt_sets(
 async def get_what_if(call: Call, project_id: Id, query: WhatIfQuery) -> WhatIf:
     """Who each strictness would hold, on today's evidence. Changes nothing."""
     async with call.backend.read() as tx:
-        return await what_if.what_if(tx, await project_named(tx, project_id), query)
+        return await what_if.what_if(tx, await tx.project(project_id), query)
 
 
 @routes.get(f"{_PROJECT}/preflight", "admin")
 async def get_preflight(call: Call, project_id: Id) -> Preflight:
     """What would stop a launch, as far as can be told without calling anyone."""
     async with call.backend.read() as tx:
-        project = await project_named(tx, project_id)
+        project = await tx.project(project_id)
     return await preflight(call.backend, project, None)
 
 
 @routes.post(f"{_PROJECT}/preflight", "admin")
 async def run_preflight(call: Call, project_id: Id) -> Preflight:
-    """Also call the public address and Prolific, and send the webhook a `project.ping` event."""
+    """Also call the public address and the platform, and send the webhook a `project.ping`."""
     async with call.backend.read() as tx:
-        project = await project_named(tx, project_id)
+        project = await tx.project(project_id)
     return await preflight(call.backend, project, call.state.http)

@@ -29,7 +29,11 @@ async def list_appeals(call: Call, query: views.AppealQuery) -> Page[views.Appea
 
 @routes.post("/api/v1/appeals/{appeal_id}", "review")
 async def resolve_appeal(call: Call, appeal_id: RowId, body: Resolution) -> Done:
-    """Uphold or deny an appeal. Upholding releases the payment and repairs the reputation."""
+    """Uphold or deny an appeal.
+
+    Upholding pays the work, also after a rejection, and repairs the reputation. Like any review it
+    waits out the grace period, as do other holds that it releases.
+    """
     await appeals.resolve_appeal(call.backend, appeal_id, body, call.actor)
     return Done()
 
@@ -52,7 +56,7 @@ async def dismiss_alert(call: Call, alert_id: RowId) -> Done:
 async def list_deliveries(call: Call, query: views.DeliveryQuery) -> Page[views.DeliveryView]:
     """The delivery log: every event with its attempts, newest first."""
     async with call.backend.read() as tx:
-        return await views.list_deliveries(tx, query)
+        return await views.list_deliveries(tx, query, for_admin=call.is_admin)
 
 
 @routes.post("/api/v1/deliveries/{message_id}/redeliver", "admin")

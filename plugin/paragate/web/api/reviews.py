@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from paragate.services.core.fields import Id, RowId
-from paragate.services.core.lookup import project_named
 from paragate.services.insight import agreement, paid_sample, review_queue
 from paragate.services.insight.agreement import Agreement
 from paragate.services.insight.paid_sample import SlipEstimate
@@ -31,7 +30,7 @@ class Agreements:
 async def list_queue(call: Call, project_id: Id, query: QueueQuery) -> Page[QueueItem]:
     """One of the review queues, oldest first; the sample comes in its random order."""
     async with call.backend.read() as tx:
-        project = await project_named(tx, project_id)
+        project = await tx.project(project_id)
         return await review_queue.list_queue(tx, project, query, call.actor)
 
 
@@ -39,21 +38,21 @@ async def list_queue(call: Call, project_id: Id, query: QueueQuery) -> Page[Queu
 async def get_queue_sizes(call: Call, project_id: Id) -> dict[Queue, int]:
     """How much waits in each queue, counted up to 100."""
     async with call.backend.read() as tx:
-        return await review_queue.queue_sizes(tx, await project_named(tx, project_id), call.actor)
+        return await review_queue.queue_sizes(tx, await tx.project(project_id), call.actor)
 
 
 @routes.get(f"{_PROJECT}/estimate", "read")
 async def get_estimate(call: Call, project_id: Id) -> SlipEstimate:
     """The share of paid submissions that hold a cheated set, from the checked random sample."""
     async with call.backend.read() as tx:
-        return await paid_sample.slip_estimate(tx, await project_named(tx, project_id))
+        return await paid_sample.slip_estimate(tx, await tx.project(project_id))
 
 
 @routes.get(f"{_PROJECT}/agreement", "read")
 async def get_agreement(call: Call, project_id: Id) -> Agreements:
     """Cohen's kappa for each pair of reviewers, and for each reviewer with the model."""
     async with call.backend.read() as tx:
-        await project_named(tx, project_id)
+        await tx.project(project_id)
         return Agreements(items=await agreement.agreements(tx, project_id))
 
 

@@ -7,14 +7,12 @@ from pydantic import Field
 
 from paragate import limits
 from paragate.errors import WorkerBlockedError
-from paragate.platforms.prolific import COMPLETION_URL
 from paragate.services.core.fields import Id, NewPrompt, WorkerInput
 from paragate.services.core.links import submission_status_path
 from paragate.services.intake import admit, sessions
 from paragate.services.intake.admit import Admission, Claim, NamedWorker
 from paragate.services.intake.sessions import Session, Ticket
 from paragate.services.intake.submit import FinishedWork, submit
-from paragate.services.payments.reconcile import confirms_claim
 from paragate.store.tables import Deal
 from paragate.web.call import Call
 from paragate.web.routing import Routes
@@ -117,7 +115,7 @@ async def _admit_claim(call: Call, claim: Claim, *, finished: bool = False) -> A
     if origin == call.url(""):
         origin = None  # our own hosted page
     project = await admit.project_with_public_key(call.backend, claim.project, origin)
-    confirmed = await confirms_claim(call.state.prolific, project, claim)
+    confirmed = await admit.platform_confirms(call.state.http, project, claim)
     return await admit.admit_claim(
         call.backend, project, claim, confirmed=confirmed, finished=finished
     )
@@ -142,7 +140,7 @@ def _view(call: Call, session: Session) -> SessionView:
         preview=session.submission.preview,
         verified=session.submission.worker_id is not None,
         submitted=session.submission.submitted_at is not None,
-        paraphrases_per_prompt=session.options.paraphrases_per_prompt,
+        paraphrases_per_prompt=session.submission.fields,
         project_name=session.options.name,
         instructions=session.options.instructions,
         **vars(_receipt(call, session)),
@@ -153,12 +151,11 @@ def _receipt(call: Call, session: Session) -> Receipt:
     submission, options = session.submission, session.options
     status_path = submission_status_path(call.backend.signer, submission)
     code = options.completion_code if submission.submitted_at else None
-    back_to_prolific = code and options.prolific_study and str(COMPLETION_URL.with_query(cc=code))
     return Receipt(
         receipt=submission.receipt,
         status_url=None if submission.preview else call.url(status_path),
         completion_code=code,
-        completion_url=back_to_prolific or None,
+        completion_url=options.platform.completion_url(code) if code and options.platform else None,
     )
 
 

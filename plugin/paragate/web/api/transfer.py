@@ -11,6 +11,7 @@ from paragate.corpus.results import read_results
 from paragate.errors import InvalidInputError
 from paragate.logs import log_failure
 from paragate.platforms.result_rows import ResultRow
+from paragate.platforms.results_file import ResultsFile
 from paragate.services.core.fields import Id, Note, RequesterInput
 from paragate.services.export.exporting import ExportQuery, check_export, export_pages
 from paragate.services.intake.importing import ImportReport, import_results
@@ -86,4 +87,4 @@ async def import_into_project(
     if call.request.content_type.startswith("multipart/"):
         raise InvalidInputError("Send the file itself as the body, as curl --data-binary does.")
     rows = await asyncio.to_thread(query.read, file)
-    return await import_results(call.backend, project_id, rows, call.actor)
+    return await import_results(call.backend, project_id, ResultsFile(rows), call.actor)

@@ -7,6 +7,7 @@ from aiohttp import web
 
 from paragate.corpus.results import first_pair
 from paragate.errors import InvalidInputError, MalformedInputError
+from paragate.platforms.results_file import ResultsFile
 from paragate.services.intake.importing import import_results
 from paragate.web.api.transfer import ImportQuery
 from paragate.web.dashboard.section import Section
@@ -28,7 +29,9 @@ async def import_file(visit: Visit) -> web.Response:
     query = visit.fields(ImportQuery).model_copy(update={"name": name})
     try:
         rows = await asyncio.to_thread(query.read, data)
-        report = await import_results(visit.backend, visit.project.id, rows, visit.call.actor)
+        report = await import_results(
+            visit.backend, visit.project.id, ResultsFile(rows), visit.call.actor
+        )
     except (InvalidInputError, MalformedInputError) as error:
         raise type(error)(_in_the_forms_words(str(error))) from error
     return await _show(visit, [*report.sentences(), first_pair(rows)])

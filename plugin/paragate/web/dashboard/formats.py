@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from paragate.checks.languages import LANGUAGES
 from paragate.checks.results import LABELS
+from paragate.platforms.registry import PLATFORMS
 from paragate.web.dashboard.charts import ticks
 from paragate.web.dashboard.diffs import diff, marked_slots
 
@@ -19,7 +20,7 @@ STATES = {
     "pending": ("Pending", "Being checked, or in its settle window"),
     "unverified": ("Unverified", "Nobody has confirmed who sent it"),
     "hold": ("On hold", "Waits for a reviewer"),
-    "returned": ("Returned", "Closed unpaid on the platform"),
+    "returned": ("Closed", "Closed unpaid on the platform, and paid only if you choose"),
     "reject": ("Rejected", "Will not be paid"),
 }
 LABEL_MEANINGS = {
@@ -73,6 +74,7 @@ HELPERS: dict[str, Any] = {
     "LABELS": LABELS,
     "LABEL_MEANINGS": LABEL_MEANINGS,
     "LANGUAGES": LANGUAGES,
+    "PLATFORMS": PLATFORMS,
     "STATES": STATES,
     "STRICTNESS": STRICTNESS,
     **{

@@ -5,8 +5,9 @@ from aiohttp import web
 
 from paragate.services.insight.preflight import preflight
 from paragate.services.insight.prompt_views import PromptQuery, list_prompts
+from paragate.services.payments.webhooks import Rotation, rotate_secret
 from paragate.web.dashboard.option_form import platform_of
-from paragate.web.dashboard.section import Section
+from paragate.web.dashboard.section import Done, Section
 from paragate.web.dashboard.visit import Visit, api_link
 
 section = Section("launch", "Launch", group="Run", role="admin")
@@ -20,6 +21,12 @@ async def launch(visit: Visit) -> web.Response:
 @section.action("preflight", "admin")
 async def run_preflight(visit: Visit) -> web.Response:
     return await _show(visit, visit.call.state.http)
+
+
+@section.action("rotate-secret", "admin")
+async def rotate(visit: Visit) -> Done:
+    await rotate_secret(visit.backend, visit.project.id, Rotation(), visit.call.actor)
+    return Done(notice="The secret is replaced. Give your receiver the new one within a day.")
 
 
 async def _show(visit: Visit, http: aiohttp.ClientSession | None) -> web.Response:

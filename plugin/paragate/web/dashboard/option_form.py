@@ -1,31 +1,30 @@
 """A project's options, from the fields of templates/dashboard/option_fields.html."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from paragate.errors import InvalidInputError
-from paragate.services.core.fields import RequesterInput
-from paragate.services.projects.options import ProjectOptions
+from paragate.platforms.registry import PLATFORMS
+from paragate.services.core.fields import Id, RequesterInput
+from paragate.services.projects.options import ProjectOptions, study_option
 from paragate.web.dashboard.visit import Visit
-
-Platform = Literal["page", "prolific", "link"]
 
 _Minutes = Annotated[float, Field(ge=0, le=10**6)]
 _SWITCHES = ("shadow", "auto_reject", "breaker")
 
 
 class _OtherwiseWritten(RequesterInput):
-    platform: Platform
+    platform: Id  # page, link, or the name of one with an API
     settle_minutes: _Minutes
     grace_minutes: _Minutes
     abandon_minutes: _Minutes
 
 
-def platform_of(options: ProjectOptions) -> Platform:
-    if options.prolific_study:
-        return "prolific"
+def platform_of(options: ProjectOptions) -> str:
+    if options.platform:
+        return options.platform.name
     return "link" if options.trust_url_ids else "page"
 
 
@@ -43,10 +42,11 @@ def options_from_form(visit: Visit, old: Mapping[str, Any]) -> ProjectOptions:
         "grace_seconds": round(60 * other.grace_minutes),
         "abandon_seconds": round(60 * other.abandon_minutes),
     }
-    if other.platform != "prolific":
-        given.pop("prolific_study", None)
-    elif "prolific_study" not in given:
-        raise InvalidInputError("Give the Prolific study's id. A draft study has one too.")
+    for name, platform in PLATFORMS.items():
+        if other.platform != name:
+            given.pop(study_option(platform), None)
+        elif study_option(platform) not in given:
+            raise InvalidInputError(f"Give the {platform.title} study's id. A draft has one too.")
     return ProjectOptions.model_validate(given)
 
 

@@ -5,7 +5,13 @@ from aiohttp import web
 from paragate.errors import ConflictError, InvalidInputError
 from paragate.services.core.fields import RequesterInput, RowId
 from paragate.services.insight.paid_sample import slip_estimate
-from paragate.services.insight.review_queue import QueueItem, QueueQuery, list_queue, queue_sizes
+from paragate.services.insight.review_queue import (
+    QueueItem,
+    QueueQuery,
+    count_other_holds,
+    list_queue,
+    queue_sizes,
+)
 from paragate.services.review.appeals import Resolution, resolve_appeal
 from paragate.services.review.bulk_review import BulkReview, review_many
 from paragate.services.review.candidates import count_waiting
@@ -37,7 +43,6 @@ class OneSubmission(RequesterInput):
 
 class AppealAnswer(RequesterInput):
     appeal: RowId
-    submission: RowId | None = None
 
 
 @section.page()
@@ -79,25 +84,29 @@ async def review(visit: Visit) -> web.Response:
 
 @section.action("decide", "review")
 async def decide(visit: Visit) -> Done:
-    picked = [name.removeprefix("pick-") for name in visit.form if name.startswith("pick-")]
+    # Each field's value is the revision that was on the screen.
+    fields = visit.form.items()
+    picked = {name.removeprefix("pick-"): seen for name, seen in fields if name.startswith("pick-")}
     if not picked:
         raise InvalidInputError("Select some submissions first.")
     given = {name: visit.form.get(name, "") for name in ("action", "note")}
-    bulk = BulkReview.model_validate({"submissions": picked, **given})
+    bulk = BulkReview.model_validate({"submissions": [*picked], "revisions": picked, **given})
     outcome = await review_many(visit.backend, bulk, visit.call.actor)
     refusals = " ".join(dict.fromkeys(refusal.detail for refusal in outcome.refused))
     if not outcome.done:
         raise ConflictError(refusals)
-    work, grace = counted(len(outcome.done), "submission"), visit.options.grace_seconds
+    work = counted(len(outcome.done), "submission")
     notice = "Undone." if bulk.action == "undo" else f"Asked for the return of {work}."
     if bulk.action in _DONE:
-        notice = f"{work} {_DONE[bulk.action]} {f'in {duration(grace)}' if grace else 'now'}."
+        notice = f"{work} {_DONE[bulk.action]} {_when(visit)}."
+    if bulk.action == "pay":
+        notice += await _what_follows(visit, outcome.done)
     if refusals:
         notice += f" {len(outcome.refused)} could not be: {refusals}"
     return Done(
         notice=notice,
         location=_afterwards(visit),
-        undo=_undo_decisions(visit, outcome.done) if bulk.action in _DONE else None,
+        undo=_undo_decisions(visit, outcome.revisions) if bulk.action in _DONE else None,
         partly=bool(refusals),
     )
 
@@ -106,9 +115,14 @@ async def decide(visit: Visit) -> Done:
 async def label(visit: Visit) -> Done:
     submission = visit.fields(OneSubmission).submission
     labelling = Labelling.model_validate_json(visit.form.get("labelling", ""))
-    await label_texts(visit.backend, submission, labelling, visit.call.actor)
+    effect = await label_texts(visit.backend, submission, labelling, visit.call.actor)
+    notice = f"Labelled {counted(len(labelling.texts), 'paraphrase')}."
+    if effect.releases_it:
+        notice += f" That clears this submission: it will be paid {_when(visit)}."
+    if effect.clears_sets:
+        notice += await _what_follows(visit, [submission])
     return Done(
-        notice=f"Labelled {counted(len(labelling.texts), 'paraphrase')}.",
+        notice=notice,
         location=_afterwards(visit),
         undo=Undo(action=f"{visit.base}/review/unlabel", fields={"submission": str(submission)}),
     )
@@ -123,13 +137,28 @@ async def unlabel(visit: Visit) -> Done:
 @section.action("appeal", "review")
 async def answer_appeal(visit: Visit) -> Done:
     about, resolution = visit.fields(AppealAnswer), visit.fields(Resolution)
-    await resolve_appeal(visit.backend, about.appeal, resolution, visit.call.actor)
-    pays = resolution.outcome == "upheld" and about.submission
-    return Done(
-        notice=f"The appeal is {resolution.outcome}.",
-        location=_afterwards(visit),
-        undo=_undo_decisions(visit, [pays]) if pays else None,
-    )
+    submission = await resolve_appeal(visit.backend, about.appeal, resolution, visit.call.actor)
+    notice, undo = f"The appeal is {resolution.outcome}.", None
+    if submission and resolution.outcome == "upheld":
+        notice += f" The work will be paid {_when(visit)}." if submission.upcoming else ""
+        notice += await _what_follows(visit, [submission.id])
+        undo = submission.upcoming and _undo_decisions(visit, {submission.id: submission.revision})
+    return Done(notice=notice, location=_afterwards(visit), undo=undo or None)
+
+
+def _when(visit: Visit) -> str:
+    grace = visit.options.grace_seconds
+    return f"in {duration(grace)}" if grace else "now"
+
+
+async def _what_follows(visit: Visit, cleared: list[int]) -> str:
+    async with visit.backend.read() as tx:
+        holds = await count_other_holds(tx, cleared)
+    where = " Any that passes waits under “Can be undone”, and is then paid."
+    return (
+        f" The worker's other automatic holds ({holds:,}) get another look."
+        + (where if visit.options.grace_seconds else " Any that passes is paid.")
+    ) * bool(holds)
 
 
 def _place(item: QueueItem) -> dict[str, int | None]:
@@ -142,7 +171,7 @@ def _afterwards(visit: Visit) -> str | None:
     return own_address(visit.form.get("afterwards", ""))
 
 
-def _undo_decisions(visit: Visit, submissions: list[int]) -> Undo | None:
-    fields = {"action": "undo"} | {f"pick-{one}": "on" for one in submissions}
+def _undo_decisions(visit: Visit, revisions: dict[int, int]) -> Undo | None:
+    fields = {"action": "undo"} | {f"pick-{one}": str(seen) for one, seen in revisions.items()}
     undo = Undo(action=f"{visit.base}/review/decide", fields=fields)
     return undo if visit.options.grace_seconds else None

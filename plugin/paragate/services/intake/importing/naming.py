@@ -14,6 +14,7 @@ from sqlalchemy import select
 
 from paragate.platforms.result_rows import ResultRow
 from paragate.services.core.backend import Transaction
+from paragate.services.intake.identity import Name
 from paragate.services.intake.importing.content import (
     Content,
     contains,
@@ -33,6 +34,10 @@ class NamedRow:
     external_id: str
     is_whole: bool = True  # false: the submission may have sets that the row does not name
     named_as: str | None = None  # the file's own id for it, where the page's id stands
+
+    @property
+    def name(self) -> Name:
+        return Name(worker=self.row.worker, submission=self.external_id, receipt=self.row.receipt)
 
 
 async def name_rows(

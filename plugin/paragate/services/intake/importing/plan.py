@@ -5,48 +5,54 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
-from paragate import limits
-from paragate.errors import InvalidInputError, bad_rows
+from paragate.platforms.protocol import Listing
 from paragate.platforms.result_rows import ResultRow
 from paragate.services.core.backend import Backend
 from paragate.services.core.fields import NewPrompt
+from paragate.services.core.turns import in_turns
+from paragate.services.intake.batches import live_batches
+from paragate.services.intake.identity import Identities
 from paragate.services.intake.importing.content import sets_of
 from paragate.services.intake.importing.matching import Match, match_rows
 from paragate.services.intake.importing.naming import NamedRow, name_rows
 from paragate.services.intake.importing.report import ImportReport
-from paragate.services.payments.events import FINAL
+from paragate.services.payments.lifecycle import UNDECIDED
+from paragate.services.projects.prompts import check_room
 from paragate.store.tables import ProjectPrompt
 
-_PER_QUERY = 500
-_SETS_PER_STEP = 100
+_PER_QUERY = 2_000
+_LEAST_SETS_A_ROW = 4  # a row costs about as much as this many sets
+_SETS_PER_STEP = 200
 
 
 @dataclass(kw_only=True)
 class Plan:
     report: ImportReport
-    prompts: list[list[NewPrompt]] = field(default_factory=list)  # to add or confirm, in steps
+    prompts: list[NewPrompt] = field(default_factory=list)  # to add or confirm
     rows: list[NamedRow] = field(default_factory=list)  # that change something, earliest first
     undecided: list[int] = field(default_factory=list)  # verified submissions that the file names
     resumes: bool = False  # an earlier import of these rows was cut short
+    problems: list[tuple[int, str]] = field(default_factory=list)  # each with its line
 
 
-async def plan_import(backend: Backend, project_id: str, rows: Sequence[ResultRow]) -> Plan:
-    plan = Plan(report=ImportReport(submissions=len(rows)))
-    named = _in_time_order(await _named(backend, project_id, rows), backend.clock())
-    problems = list(_ids_of_two_workers(named))
+async def plan_import(backend: Backend, project_id: str, listing: Listing) -> Plan:
+    named = _in_time_order(await _named(backend, project_id, listing.rows), backend.clock())
+    plan = Plan(
+        report=ImportReport(submissions=len(named)), problems=list(_ids_of_two_workers(named))
+    )
     prompts: dict[str, NewPrompt] = {}
     for some in in_steps(named, _PER_QUERY):
         async with backend.read() as tx:
-            matches = await match_rows(tx, project_id, some)
+            identities = await Identities.load(tx, project_id, [one.name for one in some])
+            matches = await match_rows(tx, project_id, identities, some, listing)
+            batches = await live_batches(tx, project_id)
         for match in matches:
-            _note(plan, match, problems)
+            _note(plan, match, batches)
             for key, one in sets_of(project_id, match.named.row).items():
                 if not match.left_out and key not in prompts:
                     prompts[key] = NewPrompt(text=one.prompt.text, slots=list(one.prompt.slots))
-    if problems:
-        raise bad_rows(problems)
     plan.prompts = await _unconfirmed(backend, project_id, prompts)
     return plan
 
@@ -60,25 +66,27 @@ def in_steps(rows: Iterable[NamedRow], sets: int = _SETS_PER_STEP) -> Iterator[l
             yield list(step.values())
             step, size = {}, 0
         step[named.external_id] = named
-        size += len(named.row.sets) or 1
+        size += max(len(named.row.sets), _LEAST_SETS_A_ROW)
     if step:
         yield list(step.values())
 
 
-def _note(plan: Plan, match: Match, problems: list[tuple[int, str]]) -> None:
+def _note(plan: Plan, match: Match, live: set[int]) -> None:
     if match.left_out == "conflicts":
         taken = f"the submission {match.named.external_id!r} belongs to another worker here"
-        problems.append((match.named.row.line, taken))
+        plan.problems.append((match.named.row.line, taken))
     if match.changes:
         plan.rows.append(match.named)
     else:
         plan.report.count(match.left_out or "unchanged")
-    if match.own and (match.own.decision not in FINAL or match.own.importing):
-        plan.undecided.append(match.own.id)
-        plan.resumes |= match.own.importing
+    if (own := match.identity.own) and own.state in UNDECIDED:
+        plan.undecided.append(own.id)
+        plan.resumes |= own.batch_id in live
 
 
 async def _named(backend: Backend, project_id: str, rows: Sequence[ResultRow]) -> list[NamedRow]:
+    if all(row.submission and not row.sets for row in rows):
+        return [NamedRow(row=row, external_id=str(row.submission)) for row in rows]
     by_worker = defaultdict(list)
     for row in rows:
         by_worker[row.worker].append(row)
@@ -110,21 +118,12 @@ def _ids_of_two_workers(rows: Sequence[NamedRow]) -> Iterator[tuple[int, str]]:
 
 async def _unconfirmed(
     backend: Backend, project_id: str, prompts: dict[str, NewPrompt]
-) -> list[list[NewPrompt]]:
-    ids, known = list(prompts), dict[str, bool]()
+) -> list[NewPrompt]:
     async with backend.read() as tx:
-        for start in range(0, len(ids), _PER_QUERY):
-            named = ProjectPrompt.id.in_(ids[start : start + _PER_QUERY])
-            found = await tx.db.execute(
-                select(ProjectPrompt.id, ProjectPrompt.confirmed).where(named)
-            )
-            known |= dict(found.all())
-        count = await tx.db.scalar(
-            select(func.count()).where(ProjectPrompt.project_id == project_id)
-        )
-    if (count or 0) + len(ids) - len(known) > limits.PROMPTS_PER_PROJECT:
-        raise InvalidInputError(f"A project takes at most {limits.PROMPTS_PER_PROJECT:,} prompts.")
-    new = [prompt for prompt_id, prompt in prompts.items() if prompt_id not in known]
-    # Confirming a prompt rates again everyone who answered it, so each is a step of its own.
-    steps = [[prompts[prompt_id]] for prompt_id, confirmed in known.items() if not confirmed]
-    return steps + [new[start : start + _PER_QUERY] for start in range(0, len(new), _PER_QUERY)]
+        for some in in_turns(list(prompts), _PER_QUERY):
+            confirmed = select(ProjectPrompt.id).filter_by(confirmed=True)
+            for prompt_id in await tx.db.scalars(confirmed.where(ProjectPrompt.id.in_(some))):
+                del prompts[prompt_id]
+        if prompts:
+            await check_room(tx, project_id, list(prompts))
+    return list(prompts.values())
