@@ -17,7 +17,7 @@ from paragate.checks.turns import Turns
 from paragate.cli.main import main
 from paragate.corpus.analysis.dimensions import shares_by_words
 from paragate.jobs.rating import with_ratings
-from paragate.services.assessment import assess
+from paragate.services.assessment import leases, results
 from paragate.services.core.backend import open_backend
 from paragate.services.export.exporting import ExportQuery
 from paragate.services.export.rating_filter import dimensions_in
@@ -41,12 +41,12 @@ async def office(database_url, assessor):
         office = Office(backend)
         await office.new_project([PROMPT])
         await office.work("ann", "s1", lambda _: TEXTS)
-        batch = await assess.lease_batch(office.backend)
-        [written] = batch.call.sets
+        lease = await office.lease()
+        [written] = (await leases.call_for(office.backend, lease)).sets
         [rated] = await Turns().run(
             with_ratings([assessment_of(written)], [written], DEFAULT, assessor)
         )
-        await assess.store_assessments(office.backend, batch, [rated])
+        await results.store_assessments(office.backend, lease, [rated])
         await office.work("bob", "s2", lambda _: [UNRATED])
         await office.run_jobs(hours=2)
         yield office

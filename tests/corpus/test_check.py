@@ -104,6 +104,21 @@ def test_a_word_dropper_is_held_and_a_careful_worker_is_paid(checked):
     }
 
 
+def test_a_mostly_empty_set_and_a_repeated_one_are_held_as_on_a_server(tmp_path):
+    (prompt, texts), (other, more), _ = HONEST.items()
+    rows = [
+        ["submission", "worker", "source", "paraphrase1", "paraphrase2", "paraphrase3"],
+        ["s1", "ann", prompt, texts[0], "", ""],
+        ["s2", "bob", other, *more],
+        ["s3", "bob", other, *reversed(more)],
+    ]
+    with (file := tmp_path / "wide.csv").open("w", newline="") as wide:
+        csv.writer(wide).writerows(rows)
+    run("-m", "paragate", "check", file, "--output", output := tmp_path / "out.jsonl")
+    decisions = [json.loads(line)["decision"] for line in output.read_text().splitlines()]
+    assert decisions == ["hold"] * 3 + ["pay"] * 3 + ["hold"] * 3
+
+
 def test_the_summary_counts_labels_and_shows_a_held_worker_as_plain_text(checked):
     cheating = sum("cheating" in one["labels"] for one in checked.records)
     assert re.search(rf"cheating +{cheating} ", checked.stdout)
