@@ -6,9 +6,9 @@ import sys
 import urllib.request
 
 from paragate.services.projects.options import options_of
-from paragate.settings import Settings
 from paragate.store.tables import Project
 from tests.support.fake_prolific import FakeProlific
+from tests.support.internals import settings_with_prolific
 from tests.support.site import KEY, Site, fill
 
 ADDRESSES = ("webhook_url", "prolific_study")  # generated input must never aim the server
@@ -53,7 +53,7 @@ def description_of(site):
 
 def run_schemathesis(folder, database, *arguments):
     with FakeProlific() as prolific:
-        settings = Settings(database=database, api_key=KEY, prolific_url=f"{prolific.url}/api/v1/")
+        settings = settings_with_prolific(prolific, database=database, api_key=KEY)
         with Site(settings, hints=True) as site:
             site.run(site.office.new_project(webhook_url=None))
             site.run(fill(site.office))

@@ -61,6 +61,8 @@ class Database:
             for engine, milliseconds in waits.items():
                 configure = partial(_configure_sqlite, milliseconds)
                 event.listen(engine.sync_engine, "connect", configure)
+        else:
+            event.listen(self.engine.sync_engine, "connect", _configure_postgresql)
 
     def read(self) -> AbstractAsyncContextManager[AsyncSession]:
         return _session(self.engine)
@@ -169,6 +171,11 @@ def _with_driver(url: str) -> URL:
         mode = {"ssl": parsed.query["sslmode"]}
         parsed = parsed.difference_update_query(["sslmode"]).update_query_dict(mode)
     return parsed
+
+
+def _configure_postgresql(connection: Any, _record: Any) -> None:
+    # On a poor estimate, it would spend 70 ms compiling a query that the jobs ask all the time.
+    connection.run_async(lambda driver: driver.execute("SET jit = off"))
 
 
 def _configure_sqlite(busy_milliseconds: int, connection: Any, _record: Any) -> None:
