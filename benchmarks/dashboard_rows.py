@@ -117,7 +117,6 @@ def _add_submission(
                 "texts": [
                     f"Please buy {set_id} packs of green tea, take {n}" for n in range(TEXTS)
                 ],
-                "fingerprint": f"{set_id:032x}",
                 "submitted_at": at,
                 "cheating": 0.9 if cheats else 0.03,
                 "text_results": [_result(each) for each in labels],

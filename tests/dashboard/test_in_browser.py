@@ -88,6 +88,24 @@ def test_a_second_click_or_key_decides_nothing_unseen(site, desk):
     expect(desk.locator(".case h2")).to_contain_text("w2")
     assert decisions(site) == {"s0": "reject", "s1": "reject"}
 
+    desk.clock.run_for(400)
+    desk.keyboard.type("rj")
+    expect(desk.locator(".case h2")).to_contain_text("w3")
+    assert decisions(site) == {"s0": "reject", "s1": "reject"}
+
+
+def test_paying_a_copy_of_paid_work_asks_first(site, desk):
+    for name in ("first", "again"):
+        admission = site.run(site.office.admit("ann", name, prompt_ids=site.office.prompt_ids[:1]))
+        again = site.run(site.office.send(admission, lambda _: ["We need tea", "Get sencha"]))
+        site.run(settle(site.office))
+    desk.goto(f"{desk.url.partition('/review')[0]}/submissions/one?id={again.id}")
+    expect(desk.locator(".original")).to_contain_text("first")
+    with desk.expect_event("dialog") as asked:
+        desk.once("dialog", lambda dialog: dialog.dismiss())
+        desk.get_by_role("button", name="Pay only").click()
+    assert ("paid under another id" in asked.value.message, decisions(site)) == (True, {})
+
 
 def test_another_reviewers_decision_is_neither_replaced_nor_undone(site, desk):
     desk.clock.pause_at(desk.evaluate("Date.now()") / 1000 + 60)

@@ -7,6 +7,7 @@ from paragate.platforms.statuses import CLOSED
 from paragate.services.payments.gate import final_decisions
 from paragate.services.payments.outbox import redeliver
 from paragate.services.privacy import erase_worker
+from paragate.services.review.appeals import read_case
 from paragate.store.tables import AuditEntry, Delivery
 from tests.support.office import PROMPTS, dropping
 from tests.support.transfer import TURKLE, exported, import_rows, turkle_row
@@ -50,6 +51,62 @@ async def test_one_set_under_six_ids_is_paid_once_and_earns_no_trust(office, rou
     assert "paid only once" in " ".join((await office.gate("s5")).reasons)
     assert (await office.worker("ann")).standing == "new"
     assert await office.decision("coincidence") == "pay"
+
+
+async def test_a_set_is_a_repeat_when_it_has_no_new_text(office):
+    first, second, third = "Buy the tea", "Tea is needed", "Get more sencha"
+    sets = [
+        [first, second, third],
+        [first, third, ""],
+        [second, third],
+        [first, second, "Brew up"],
+    ]
+    for n, texts in enumerate(sets):
+        await send(office, f"s{n}", texts)
+    await office.run_jobs()
+    assert [await office.decision(f"s{n}") for n in range(4)] == ["pay", "hold", "hold", "pay"]
+
+
+@pytest.mark.parametrize(("status", "redo"), [("Expired", "pay"), ("Rejected", "hold")])
+async def test_work_that_timed_out_may_be_sent_again(office, status, redo):
+    await send(office, "s1")
+    await report(office, status)
+    await send(office, "s2")
+    await office.run_jobs()
+    assert await office.decision("s2") == redo
+
+
+async def test_a_whole_submission_takes_the_place_of_one_that_lacked_a_set(office):
+    await office.change(deadline_days=4, at_deadline="pay")
+    prompts = office.prompt_ids[:2]
+    sets = [{"prompt_id": one, "texts": [f"{text} {one}" for text in TEXTS]} for one in prompts]
+    for name, sent in (("part", sets[:1]), ("whole", sets)):
+        await office.send_sets(await office.admit("ann", name, prompt_ids=prompts), sent)
+    await office.run_jobs()
+    await office.run_jobs(days=4)
+    assert [await office.decision(one) for one in ("part", "whole")] == ["hold", "pay"]
+
+
+async def test_a_reviewers_waiting_pay_keeps_the_policy_from_paying_a_copy(office):
+    await office.change(settle_seconds=60, grace_seconds=900)
+    for name in ("s1", "s2"):
+        await send(office, name)
+    await office.review("s2", "pay")
+    await office.run_jobs(minutes=2)
+    await office.run_jobs(minutes=20)
+    assert [await office.decision(one) for one in ("s1", "s2")] == ["hold", "pay"]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "shown"),
+    [("pay", "Rejected", "rejected_there"), ("reject", "Approved", "pay")],
+)
+async def test_the_worker_reads_what_the_platform_did(office, ours, theirs, shown):
+    await send(office, "s1", MASHED)
+    await office.run_jobs()
+    await office.review("s1", ours)
+    await report(office, theirs, MASHED)
+    assert (await read_case(office.backend, await office.status_token("s1"))).outcome == shown
 
 
 async def test_work_that_the_platform_paid_under_a_later_id_is_not_paid_under_the_first(office):

@@ -234,10 +234,8 @@ async def test_keys_tokens_and_status_links_open_what_they_did(upgraded):
     for name, link in RELEASED["status_links"].items():
         page = await upgraded.api.call("GET", link, key=None)
         shown = re.search(r'class="outcome (\w+)"', page.text)[1] if page.status != 404 else None
-        assert (name, shown) == (
-            name,
-            "closed" if name in RETURNED else ANSWERS["status_pages"][name],
-        )
+        changed = dict.fromkeys(RETURNED, "closed") | {"rejected-upheld": "upheld"}
+        assert (name, shown) == (name, (ANSWERS["status_pages"] | changed)[name])
     appeal = {"data": {"message": "Please look again."}, "key": None}
     await upgraded.api.call("POST", RELEASED["status_links"]["held"], **appeal)
     appeals = await upgraded.api.items("appeals", outcome="open")

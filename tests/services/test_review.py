@@ -2,6 +2,7 @@ import pytest
 
 from paragate.errors import ConflictError, NotFoundError, WorkerBlockedError
 from paragate.services.payments.lifecycle import upcoming_of
+from paragate.services.privacy import erase_worker
 from paragate.services.review.appeals import Resolution, file_appeal, read_case, resolve_appeal
 from paragate.services.review.rulings import Seen, undo_review
 from paragate.store.tables import AuditEntry, Delivery
@@ -164,6 +165,20 @@ async def test_a_refusal_has_reasons_and_an_appeal(office):
     await appeal(office, token, "upheld")
     assert (await read_case(office.backend, token)).outcome == "admitted"
     assert (await office.admit("cal", "s1")).token
+
+
+@pytest.mark.usefixtures("held")
+async def test_a_rejection_can_be_appealed_although_the_hold_was_and_that_stops_erasure(office):
+    token = await office.status_token("s1")
+    await appeal(office, token, "denied")
+    await office.run_jobs(minutes=1)
+    await office.review("s1", "reject")
+    await office.run_jobs(minutes=16)
+    await file_appeal(office.backend, token, "This is worse than a hold.")
+    case = await read_case(office.backend, token)
+    assert (case.outcome, case.appeal.outcome) == ("reject", "open")
+    with pytest.raises(ConflictError, match="appealed"):
+        await erase_worker(office.backend, "cal", even_unpaid=False, actor="admin")
 
 
 async def test_a_session_token_does_not_open_a_status_page(office):

@@ -60,8 +60,11 @@ def test_a_newcomer_is_not_held_for_a_prompt_that_good_workers_fail():
 
 
 def test_a_set_sent_again_is_held_and_earns_no_trust():
-    sets = [replace(one, fingerprint="same") for one in career([GOOD] * 6)]
-    sent = [ReplayedSubmission(worker="ann", evidence=(one,)) for one in sets]
+    sets = [replace(one, prompt="Tea") for one in career([GOOD] * 6)]
+    sent = [
+        ReplayedSubmission(worker="ann", evidence=(one,), texts={"Tea": ["a", "B!"][: 1 + (n < 3)]})
+        for n, one in enumerate(sets)
+    ]
     outcome = replay([*sent, replace(sent[-1], worker="bob")], Policy())
     assert [one.decision for one in outcome.verdicts] == ["pay", *["hold"] * 5, "pay"]
     assert outcome.reputations["ann"].sets == 1

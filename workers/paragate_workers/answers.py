@@ -1,8 +1,6 @@
 """Whether a submission holds the work that it owes, and whether that work is new."""
 
-import hashlib
-import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 
 from paragate_workers.text import normalise
 
@@ -26,8 +24,14 @@ def count_missing(
     return len(set(asked) - answered) if asked else max(0, sets_owed - len(answered))
 
 
-def fingerprint(prompt: str, texts: Sequence[str]) -> str | None:
-    """The same for the same set in any order, case or punctuation. None for a blank one."""
-    wording = sorted({normalise(text) or text.strip() for text in texts} - {""})
-    digest = hashlib.sha256(json.dumps([prompt, wording]).encode()).hexdigest()[:32]
-    return digest if wording else None
+def wording_of(texts: Sequence[str]) -> set[str]:
+    """Its distinct texts, whatever their case and punctuation."""
+    return {normalise(text) or text.strip() for text in texts} - {""}
+
+
+def is_repeat(wording: Collection[str], sent_before: Container[str]) -> bool:
+    """Its writer has sent all of it for that prompt before.
+
+    Not "most": asked the same prompt again, honest workers often find two of the same three texts.
+    """
+    return bool(wording) and all(text in sent_before for text in wording)

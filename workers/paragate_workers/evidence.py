@@ -19,4 +19,3 @@ class Evidence:
     findings: tuple[Finding, ...] = ()
     prompt_at_fault: bool = False
     review: Review | None = None  # a person's verdict, which outranks the rest
-    fingerprint: str | None = None  # tells the same set when it is sent again

@@ -1,6 +1,6 @@
 """All that the policy may know of a submission. The server and `check` both build it here."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -23,17 +23,14 @@ def facts_of(
     now: datetime,
     reputation: Reputation | None,
     missing_sets: int,
-    sent_before: Container[str],
+    repeated_sets: int,
     mark: Mark | None = None,
 ) -> Facts:
-    """Work with no known writer has no `reputation`, and is judged on its own sets.
-
-    `sent_before` holds the fingerprints of the writer's sets in other submissions.
-    """
+    """Work with no known writer has no `reputation`, and is judged on its own sets."""
     return Facts(
         own=own,
         reputation=reputation or reputation_of(own, now=now),
         missing_sets=missing_sets,
-        repeated_sets=sum(one.fingerprint in sent_before for one in own if one.fingerprint),
+        repeated_sets=repeated_sets,
         mark=mark,
     )

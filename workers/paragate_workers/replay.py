@@ -1,10 +1,11 @@
 """Decide a whole history of submissions as the server would have, without waiting."""
 
-from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 
+from paragate_workers.answers import is_repeat, wording_of
 from paragate_workers.blame import BLAME_WINDOW, Attempt, prompt_at_fault, worth_rechecking
 from paragate_workers.evidence import Evidence
 from paragate_workers.facts import Facts, facts_of
@@ -17,6 +18,7 @@ class ReplayedSubmission:
     worker: str | None  # None: it stands alone
     evidence: tuple[Evidence, ...]
     missing_sets: int = 0
+    texts: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by prompt, to find repeats
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +59,8 @@ class Ledger:
             lambda: deque(maxlen=EVIDENCE_WINDOW)
         )
         self._by_prompt: defaultdict[str, dict[str, Evidence]] = defaultdict(dict)
-        self._first_sent_in: dict[tuple[str | None, str], int] = {}  # by worker and fingerprint
+        self._sent: defaultdict[tuple[str, str], set[str]] = defaultdict(set)  # by worker, prompt
+        self._repeated: Counter[int] = Counter()  # sets, by submission
 
     def settle(
         self, submissions: Sequence[ReplayedSubmission], settle_seconds: float
@@ -77,27 +80,24 @@ class Ledger:
                 now=now,
                 reputation=None if worker is None else self._reputation(worker, now),
                 missing_sets=submission.missing_sets,
-                sent_before=self._sent_before(index, submission),
+                repeated_sets=self._repeated[index],
             )
             yield Settled(index=index, facts=facts)
-
-    def _sent_before(self, index: int, submission: ReplayedSubmission) -> set[str]:
-        return {
-            one.fingerprint
-            for one in submission.evidence
-            if one.fingerprint
-            and self._first_sent_in.get((submission.worker, one.fingerprint), index) != index
-        }
 
     def _record(self, index: int, submission: ReplayedSubmission) -> None:
         if submission.worker is None:
             return
-        repeats = self._sent_before(index, submission)
-        new = [one for one in submission.evidence if one.fingerprint not in repeats]
+        repeats = set()
+        for prompt, texts in submission.texts.items():
+            wording, sent = wording_of(texts), self._sent[submission.worker, prompt]
+            if is_repeat(wording, sent):
+                repeats.add(prompt)
+            if not submission.missing_sets:  # or it is held, and a whole one may take its place
+                sent |= wording
+        self._repeated[index] = len(repeats)
+        new = [one for one in submission.evidence if one.prompt not in repeats]
         self._by_worker[submission.worker].extend(new)
         for evidence in new:
-            if evidence.fingerprint:
-                self._first_sent_in[submission.worker, evidence.fingerprint] = index
             latest = self._by_prompt[evidence.prompt]
             latest.pop(submission.worker, None)
             latest[submission.worker] = evidence

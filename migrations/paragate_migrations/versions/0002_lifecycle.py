@@ -1,12 +1,8 @@
 """Give each submission an explicit state, and the terms of the task that it was shown"""
 
-import hashlib
-import json
-import unicodedata
 from datetime import timedelta
 from typing import Any
 
-import regex
 import sqlalchemy as sa
 from alembic import op
 
@@ -15,8 +11,6 @@ down_revision = "0001"
 
 _SETTLED = "('APPROVED', 'PARTIALLY APPROVED', 'ACCEPTED', 'PAID', 'REJECTED')"
 _CLOSED = "('RETURNED', 'TIMED-OUT', 'SCREENED OUT', 'EXPIRED', 'SKIPPED')"
-_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
-_PAGE = 5_000
 
 
 def upgrade() -> None:
@@ -29,7 +23,6 @@ def upgrade() -> None:
     _set_states()
     _time_returns(tables.tables["audit"], tables.tables["submissions"])
     _count_taken()
-    _take_fingerprints(tables.tables["sets"])
     op.drop_table("proposals")
     _replace_indexes()
     # Not in batch mode: on SQLite that recreates the table, and deletes the rows that refer to it.
@@ -49,7 +42,7 @@ def _add_columns() -> None:
         ],
         "prompts": [required("taken", sa.Integer(), "0")],
         "deals": [required("taken", sa.Boolean(), sa.false())],
-        "sets": [sa.Column("fingerprint", sa.Text())],
+        "sets": [required("is_repeat", sa.Boolean(), sa.false())],
         "tombstones": [sa.Column("platform_status", sa.Text())],
         "submissions": [
             required("language", sa.Text(), "en"),
@@ -109,7 +102,7 @@ def _replace_indexes() -> None:
         op.create_index(name, "submissions", columns, sqlite_where=only, postgresql_where=only)
     for table, columns in (
         ("submissions", ["project_id", "state", "settles_at"]),
-        ("sets", ["fingerprint", "worker_id"]),
+        ("sets", ["worker_id", "prompt_id"]),
         ("deliveries", ["project_id", "state", "next_attempt_at"]),
     ):
         op.create_index("_".join(["ix", table, *columns]), table, columns)
@@ -209,24 +202,3 @@ def _count_taken() -> None:
         FROM (SELECT prompt_id, count(*) AS taken FROM deals WHERE taken GROUP BY prompt_id) counts
         WHERE counts.prompt_id = prompts.id
     """)
-
-
-def _take_fingerprints(sets: sa.Table) -> None:
-    db, last = op.get_bind(), 0
-    page = sa.select(sets.c.id, sets.c.prompt_id, sets.c.texts).order_by(sets.c.id).limit(_PAGE)
-    store = sets.update().filter_by(id=sa.bindparam("set"))
-    while rows := db.execute(page.where(sets.c.id > last)).all():
-        db.execute(store, [{"set": key, "fingerprint": _fingerprint(*rest)} for key, *rest in rows])
-        last = rows[-1].id
-
-
-def _fingerprint(prompt_id: str, texts: list[str]) -> str | None:
-    """A copy of the product's at this revision, which a migration must not import."""
-
-    def plain(text: str) -> str:
-        folded = unicodedata.normalize("NFKC", text).casefold()
-        return " ".join(_WORD.findall(folded.replace("'", "").replace("’", ""))) or text.strip()
-
-    wording = sorted(set(map(plain, texts)) - {""})
-    digest = hashlib.sha256(json.dumps([prompt_id, wording]).encode()).hexdigest()[:32]
-    return digest if wording else None

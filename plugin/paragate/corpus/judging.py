@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from paragate.checks.results import SetAssessment
 from paragate.corpus.entries import Entry, submissions, time_order, times
-from paragate_workers.answers import count_missing, fingerprint
+from paragate_workers.answers import count_missing
 from paragate_workers.evidence import Evidence
 from paragate_workers.policy import Policy, Verdict
 from paragate_workers.replay import ReplayedSubmission, replay
@@ -48,7 +48,6 @@ def evidence_of(entries: Sequence[Entry], assessments: Sequence[SetAssessment]) 
             prompt=entry.written.prompt.text,
             cheating=assessment.cheating,
             findings=assessment.findings,
-            fingerprint=fingerprint(entry.written.prompt.text, entry.written.texts),
         )
         for entry, at, assessment in zip(entries, times(entries), assessments, strict=True)
     ]
@@ -57,16 +56,7 @@ def evidence_of(entries: Sequence[Entry], assessments: Sequence[SetAssessment]) 
 def judge(
     entries: Sequence[Entry], assessments: Sequence[SetAssessment], policy: Policy
 ) -> Judgement:
-    evidence = evidence_of(entries, assessments)
-    groups = submissions(entries)
-    replayed = [
-        ReplayedSubmission(
-            worker=entries[group[0]].written.worker,
-            evidence=tuple(evidence[index] for index in group),
-            missing_sets=_missing([entries[index].written for index in group]),
-        )
-        for group in groups
-    ]
+    groups, replayed = submissions(entries), as_replayed(entries, assessments)
     outcome = replay(replayed, policy)
     return Judgement(
         submissions=[
@@ -78,7 +68,20 @@ def judge(
     )
 
 
-def _missing(sets: Sequence[WrittenSet]) -> int:
-    """A file's row shows what was asked, so each of its prompts is owed."""
-    texts = {one.prompt.text: one.texts for one in sets}
-    return count_missing(texts, asked=texts)
+def as_replayed(
+    entries: Sequence[Entry], assessments: Sequence[SetAssessment]
+) -> list[ReplayedSubmission]:
+    evidence, replayed = evidence_of(entries, assessments), []
+    for group in submissions(entries):
+        sets = [entries[index].written for index in group]
+        texts = {one.prompt.text: one.texts for one in sets}
+        replayed.append(
+            ReplayedSubmission(
+                worker=sets[0].worker,
+                evidence=tuple(evidence[index] for index in group),
+                # A file's row shows what was asked, so each of its prompts is owed.
+                missing_sets=count_missing(texts, asked=texts),
+                texts=texts,
+            )
+        )
+    return replayed

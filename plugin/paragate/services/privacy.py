@@ -123,9 +123,12 @@ async def _refuse_while_owed(tx: Transaction, submissions: Select[Submission]) -
         Delivery.type == DECIDED,
         unindexed(Delivery.state).in_(("pending", "failed")),
     )
-    owed = undecided | Submission.upcoming_at.is_not(None) | undelivered
+    appealed = exists().where(
+        tables.Appeal.submission_id == Submission.id, unindexed(tables.Appeal.outcome) == "open"
+    )
+    owed = undecided | Submission.upcoming_at.is_not(None) | undelivered | appealed
     if await tx.db.scalar(submissions.where(owed).limit(1)):
         raise ConflictError(
-            "This worker has work that is not yet decided or delivered, and erasing it would cost"
-            " them that pay. Settle it first, or pass even_unpaid=true."
+            "This worker has work that is undecided, undelivered or appealed, and erasing it would"
+            " cost them that pay. Settle it first, or pass even_unpaid=true."
         )

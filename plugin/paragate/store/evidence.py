@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, exists, select
+from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
-from sqlalchemy.orm import aliased
 
 from paragate.store.statements import many
 from paragate.store.tables import ProjectPrompt, SetReview, StoredSet, Worker
@@ -34,23 +33,16 @@ _EVIDENCE = (
         StoredSet.findings,
         ProjectPrompt.at_fault,
         LATEST_REVIEW,
-        StoredSet.fingerprint,
     )
     .join(ProjectPrompt)
     .where(StoredSet.cheating.is_not(None))
     .order_by(*NEWEST_FIRST)
 )
-_FIRST = aliased(StoredSet)
-_IS_REPEAT = exists().where(
-    _FIRST.fingerprint == StoredSet.fingerprint,
-    _FIRST.worker_id == StoredSet.worker_id,
-    _FIRST.id < StoredSet.id,
-)
 _LATEST = _EVIDENCE.limit(bindparam("limit"))
 _OF_WORKER = _LATEST.where(
     StoredSet.worker_id == bindparam("worker"),
     ProjectPrompt.confirmed.is_(True),
-    ~_IS_REPEAT | (LATEST_REVIEW == "cheated"),
+    ~StoredSet.is_repeat | (LATEST_REVIEW == "cheated"),
 )
 _SINCE_CLEARED = _OF_WORKER.where(StoredSet.submitted_at > bindparam("cleared"))
 _OF_SUBMISSIONS = _EVIDENCE.where(StoredSet.submission_id.in_(many("ids")))
@@ -97,7 +89,7 @@ async def _load(db: AsyncSession, sets: Any, **values: object) -> list[StoredEvi
 
 
 def _evidence(columns: tuple[Any, ...]) -> Evidence:
-    at, prompt, cheating, findings, at_fault, review, fingerprint = columns
+    at, prompt, cheating, findings, at_fault, review = columns
     return Evidence(
         at=at,
         prompt=prompt,
@@ -105,5 +97,4 @@ def _evidence(columns: tuple[Any, ...]) -> Evidence:
         findings=tuple(Finding(**finding) for finding in findings),
         prompt_at_fault=at_fault,
         review=review,
-        fingerprint=fingerprint,
     )

@@ -13,6 +13,7 @@ from paragate.services.core.backend import Backend, Transaction, worker_lock
 from paragate.services.payments import lifecycle
 from paragate.services.payments.facts import facts_about
 from paragate.services.payments.obstacles import ATTEMPTS_BEFORE_ALERT
+from paragate.services.payments.repeats import repeats_in
 from paragate.services.projects.options import options_of
 from paragate.services.reputation.blame import recheck_prompts
 from paragate.services.reputation.standing import rerate
@@ -67,6 +68,9 @@ async def store_assessments(
             if submission.assess_attempts > ATTEMPTS_BEFORE_ALERT:
                 clear_alerts(tx, submission, "not_assessed")
             lifecycle.assessed(submission)
+        repeats = await repeats_in(tx, list(submissions.values()))
+        later = [one for found in repeats.values() for one in found if one.is_later]
+        await for_each_row(tx.db, _STORE, [{"set": one.set_id, "is_repeat": True} for one in later])
         await _foresee(tx, [one for one in submissions.values() if not one.worker_id])
         workers = [one.worker_id for one in submissions.values() if one.worker_id]
         with tx.db.no_autoflush:  # the workers' rows are then written together
@@ -94,6 +98,7 @@ async def _still_leased(tx: Transaction, lease: Lease) -> list[Submission]:
 
 def _columns(result: SetAssessment) -> dict[str, Any]:
     return {
+        "is_repeat": False,
         "cheating": result.cheating,
         "text_results": [vars(text) for text in result.texts],
         "findings": [vars(finding) for finding in result.findings],

@@ -21,7 +21,6 @@ from paragate.services.projects.options import options_of
 from paragate.services.projects.prompts import prompt_id_for
 from paragate.store.statements import for_each_row, upserting
 from paragate.store.tables import Deal, ProjectPrompt, StoredSet, Submission
-from paragate_workers.answers import fingerprint
 
 NEW_SET = insert(StoredSet)
 
@@ -105,7 +104,6 @@ def set_row(
         "prompt_id": prompt_id,
         "slots": list(slots),
         "texts": list(texts),
-        "fingerprint": fingerprint(prompt_id, texts),
         "submitted_at": submission.submitted_at,
     }
 

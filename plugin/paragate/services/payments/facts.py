@@ -1,33 +1,19 @@
 """The policy's inputs for stored submissions. Settling, `would_have` and What if all use these."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import select
 
 from paragate.services.core.backend import Transaction
-from paragate.services.payments.tombstones import paid_work_digest, tombstones_among
+from paragate.services.payments.repeats import repeats_in
 from paragate.services.reputation.standing import current_reputation, mark_of
-from paragate.store.evidence import StoredEvidence, evidence_of_submissions
+from paragate.store.evidence import evidence_of_submissions
 from paragate.store.statements import many
-from paragate.store.tables import StoredSet, Submission, Worker
+from paragate.store.tables import Submission, Worker
 from paragate_workers.facts import Facts, facts_of
 
-_WORKER_IDS = many("workers")
-_WORKERS = select(Worker).where(Worker.id.in_(_WORKER_IDS))
-_SAME_SETS = (
-    select(
-        Submission.worker_id,
-        StoredSet.fingerprint,
-        Submission.submitted_at,
-        Submission.id,
-        Submission.decision,
-    )
-    .join_from(StoredSet, Submission)
-    .where(StoredSet.fingerprint.in_(many("fingerprints")))
-    .where(Submission.worker_id.in_(_WORKER_IDS))
-)
+_WORKERS = select(Worker).where(Worker.id.in_(many("workers")))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +29,7 @@ async def facts_about(tx: Transaction, submissions: Sequence[Submission]) -> lis
     ids = {"workers": list({one.worker_id for one in verified})}
     workers = {one.id: one for one in await tx.db.scalars(_WORKERS, ids)} if verified else {}
     reputations = {key: await current_reputation(tx, worker) for key, worker in workers.items()}
-    sent_before = await _sent_before(tx, verified, sets) if verified else {}
+    repeats = await repeats_in(tx, verified)
     found = []
     for submission in submissions:
         own, worker = sets[submission.id], workers.get(submission.worker_id or 0)
@@ -53,38 +39,9 @@ async def facts_about(tx: Transaction, submissions: Sequence[Submission]) -> lis
             now=tx.now,
             reputation=reputations[worker.id] if worker else None,
             missing_sets=submission.missing_sets,
-            sent_before=sent_before.get(submission.id, ()),
+            repeated_sets=len(repeats[submission.id]),
             mark=mark_of(tx, worker) if worker else None,
         )
         unconfirmed = not all(one.prompt_confirmed for one in own)
         found.append(StoredFacts(facts=facts, worker=worker, has_unconfirmed_prompt=unconfirmed))
-    return found
-
-
-async def _sent_before(
-    tx: Transaction, submissions: Sequence[Submission], sets: dict[int, list[StoredEvidence]]
-) -> dict[int, set[str]]:
-    """For each: its sets that the worker also has in an earlier or a paid submission."""
-    own = {
-        (submission, fingerprint): paid_work_digest(tx, submission, fingerprint)
-        for submission in submissions
-        for one in sets[submission.id]
-        if (fingerprint := one.evidence.fingerprint)
-    }
-    named = {
-        "workers": list({one.worker_id for one in submissions}),
-        "fingerprints": list({fingerprint for _, fingerprint in own}),
-    }
-    copies = defaultdict(list)
-    for worker_id, fingerprint, *copy in await tx.db.execute(_SAME_SETS, named):
-        copies[worker_id, fingerprint].append(copy)
-    paid_and_erased = await tombstones_among(tx, own.values())
-    found = defaultdict(set)
-    for (submission, fingerprint), digest in own.items():
-        if digest in paid_and_erased or any(
-            other != submission.id
-            and (decision == "pay" or (at, other) < (submission.submitted_at, submission.id))
-            for at, other, decision in copies[submission.worker_id, fingerprint]
-        ):
-            found[submission.id].add(fingerprint)
     return found

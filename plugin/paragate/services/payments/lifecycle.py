@@ -395,7 +395,11 @@ def _close(tx: Transaction, submission: Submission) -> None:
 
 
 def why_closed(submission: Submission) -> str:
-    return f"{listed_as(submission.platform_status)} So it is paid only if the requester chooses."
+    result = "So it is paid only if the requester chooses."
+    if submission.decision == "pay":
+        was_sent = "It had already gone to be paid, and is not sent again."
+        result = was_sent if submission.confirmed_at else f"Its payment was stopped. {result}"
+    return f"{listed_as(submission.platform_status)} {result}"
 
 
 def _unclose(tx: Transaction, submission: Submission) -> None:

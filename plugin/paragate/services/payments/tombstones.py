@@ -11,6 +11,7 @@ from paragate.services.core.turns import in_turns
 from paragate.services.payments.events import FINAL
 from paragate.store.statements import for_each_row, many, upserting
 from paragate.store.tables import StoredSet, Submission, Tombstone
+from paragate_workers.answers import wording_of
 
 _AMONG = select(Tombstone).where(Tombstone.digest.in_(many("digests")))
 _DIGESTS_PER_QUERY = 5_000
@@ -25,8 +26,8 @@ def closed_digest(tx: Transaction, project_id: str, external_id: str, worker: st
     return tx.signer.digest("closed", project_id, external_id, worker)
 
 
-def paid_work_digest(tx: Transaction, submission: Submission, fingerprint: str) -> str:
-    return tx.signer.digest("paid", str(submission.claimed_worker), fingerprint)
+def paid_text_digest(tx: Transaction, worker: str | None, prompt_id: str, text: str) -> str:
+    return tx.signer.digest("paid", str(worker), prompt_id, text)
 
 
 async def tombstones_among(tx: Transaction, digests: Collection[str]) -> dict[str, Tombstone]:
@@ -54,11 +55,12 @@ async def leave_tombstones(tx: Transaction, submissions: Sequence[Submission]) -
                 tx.defer(_store, {"digest": digest, "decision": one.decision})
         elif one.platform_status in CLOSED:
             note_closed(tx, one.project_id, external_id, worker, one.platform_status)
-    paid = {one.id: one for one in submissions if one.decision == "pay"}
-    sets = select(StoredSet.submission_id, StoredSet.fingerprint)
-    for key, fingerprint in await tx.db.execute(sets.where(StoredSet.submission_id.in_(paid))):
-        if fingerprint:
-            tx.defer(_store, {"digest": paid_work_digest(tx, paid[key], fingerprint)})
+    paid = {one.id: one.claimed_worker for one in submissions if one.decision == "pay"}
+    sets = select(StoredSet.submission_id, StoredSet.prompt_id, StoredSet.texts)
+    rows = await tx.db.execute(sets.where(StoredSet.submission_id.in_(paid)))
+    for key, prompt_id, texts in rows:
+        for text in wording_of(texts):
+            tx.defer(_store, {"digest": paid_text_digest(tx, paid[key], prompt_id, text)})
 
 
 async def _store(tx: Transaction, tombstones: Sequence[dict[str, Any]]) -> None:

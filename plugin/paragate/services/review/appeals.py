@@ -7,6 +7,7 @@ from typing import Any, Literal
 from sqlalchemy import select
 
 from paragate.errors import ConflictError, ForbiddenError, NotFoundError, UnauthorizedError
+from paragate.platforms.statuses import SETTLED
 from paragate.services.core.audit import audit
 from paragate.services.core.backend import Backend, Transaction, worker_lock
 from paragate.services.core.fields import Note
@@ -21,7 +22,9 @@ from paragate.services.reputation.standing import current_reputation
 from paragate.services.review.rulings import Marking, Seen, check_unchanged, mark, rule
 from paragate.store.tables import Appeal, Project, Submission, Worker
 
-Outcome = Literal["pending", "pay", "hold", "reject", "upheld", "closed", "refused", "admitted"]
+Outcome = Literal[
+    "pending", "pay", "hold", "reject", "rejected_there", "upheld", "closed", "refused", "admitted"
+]
 
 _APPEAL_AGAIN_AFTER = timedelta(days=30)
 
@@ -140,16 +143,23 @@ async def _case(tx: Transaction, token: str) -> Case:
 
 async def _submission_case(tx: Transaction, submission: Submission) -> Case:
     (gate,) = await gates_of(tx, [submission])
-    appeal = await tx.db.scalar(select(Appeal).filter_by(submission_id=submission.id))
+    appeals = select(Appeal).filter_by(submission_id=submission.id).order_by(Appeal.id.desc())
+    appeal = await tx.db.scalar(appeals.limit(1))
     outcome: Outcome = gate.decision
     reasons = gate.reasons
-    upcoming = lifecycle.upcoming_of(submission)
-    if appeal and appeal.outcome == "upheld" and upcoming and upcoming.decision == "pay":
+    is_upheld = appeal and appeal.outcome == "upheld"
+    theirs = SETTLED.get(submission.platform_status)
+    if is_upheld and (outcome == "reject" or submission.upcoming):
         outcome, reasons = "upheld", []
+    elif submission.state == "settled" and theirs and theirs != outcome and not is_upheld:
+        outcome = "pay" if theirs == "pay" else "rejected_there"
     elif submission.state == "closed" and not submission.confirmed_at:
         outcome, reasons = "closed", [lifecycle.listed_as(submission.platform_status)]
-    elif outcome == "pay":  # shadow mode's reasons are for the requester
+    if outcome in ("pay", "rejected_there"):  # shadow mode's reasons are for the requester
         reasons = []
+    rejected_at = submission.decided_at if outcome == "reject" else None
+    if appeal and appeal.resolved_at and rejected_at and appeal.resolved_at < rejected_at:
+        appeal = None  # it was against a hold, and a rejection is a new matter
     return Case(
         project=await tx.project(submission.project_id),
         worker_id=submission.worker_id,

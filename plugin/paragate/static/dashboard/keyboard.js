@@ -54,6 +54,7 @@ export function handleKeys() {
       if (text) markCurrent(text);
     });
   }
+  let lastKey;
   let writing = false; // between `n` and its field taking the focus, letters are not commands
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
@@ -70,6 +71,9 @@ export function handleKeys() {
     if (event.repeat) return; // a key held down must not decide one submission after another
     writing = key === "n";
     const seen = onScreen();
+    // The second half of a double press would land on whatever the first half brought up.
+    if (key === lastKey && seen.isNew) seen.work = undefined;
+    lastKey = key;
     inTurn(() => press(key, seen).finally(() => (writing &&= key !== "n")));
   });
 }

@@ -196,7 +196,7 @@ class StoredSet(Base):
         UniqueConstraint("submission_id", "prompt_id"),
         Index(None, "worker_id", "submitted_at", "id"),
         Index(None, "prompt_id", "submitted_at", "id"),
-        Index(None, "fingerprint", "worker_id"),
+        Index(None, "worker_id", "prompt_id"),
         NEVER_REUSE_IDS,
     )
 
@@ -205,7 +205,6 @@ class StoredSet(Base):
     prompt_id: Mapped[str] = belongs_to("prompts")
     slots: Mapped[list[str]]
     texts: Mapped[list[str]]
-    fingerprint: Mapped[str | None]
     submitted_at: Mapped[datetime]
     seconds: Mapped[float | None]
     typed: Mapped[int | None]
@@ -213,6 +212,7 @@ class StoredSet(Base):
 
     # Set only once it is assessed as a verified worker's; from then on it is evidence.
     worker_id: Mapped[int | None] = belongs_to("workers")
+    is_repeat: Mapped[bool] = mapped_column(default=False)  # of that worker's earlier texts
     cheating: Mapped[float | None]
     text_results: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
     findings: Mapped[list[dict[str, Any]]] = mapped_column(default=list)

@@ -1,6 +1,9 @@
 """All that a reviewer is shown of one submission, or of one appeal against a refusal."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from sqlalchemy import select
 
 from paragate.services.core.backend import Transaction
 from paragate.services.core.lookup import worker_named
@@ -13,8 +16,15 @@ from paragate.services.insight.record_views import (
     list_appeals,
 )
 from paragate.services.insight.set_lists import SetQuery, list_sets
-from paragate.services.insight.submission_views import SetView, SubmissionDetail, submission_detail
+from paragate.services.insight.submission_views import (
+    SetView,
+    SubmissionDetail,
+    SubmissionSummary,
+    submission_detail,
+    summarise,
+)
 from paragate.services.insight.worker_views import WorkerDetail, worker_detail
+from paragate.services.payments.repeats import repeats_in
 from paragate.store.tables import Project, StoredSet, Submission
 
 _SETS_BEHIND_A_REFUSAL = 10
@@ -27,6 +37,7 @@ class Case:
     worker: WorkerDetail | None  # None while unverified
     appeal: AppealView | None
     alerts: list[AlertView]
+    originals: Sequence[SubmissionSummary] = ()  # the submissions that it repeats
 
 
 async def load_case(
@@ -57,7 +68,11 @@ async def _of_submission(tx: Transaction, submission: Submission) -> Case:
     detail = await submission_detail(tx, submission)
     worker = await worker_named(tx, str(detail.worker)) if detail.verified else None
     appeals = await list_appeals(tx, AppealQuery(submission_id=submission.id))
+    repeats = (await repeats_in(tx, [submission]))[submission.id]
+    ids = {key for one in repeats for key in one.originals}
+    originals = select(Submission).where(Submission.id.in_(ids)).order_by(Submission.id)
     return Case(
+        originals=await summarise(tx, (await tx.db.scalars(originals)).all()),
         submission=detail,
         sets=detail.sets,
         worker=await worker_detail(tx, worker) if worker else None,

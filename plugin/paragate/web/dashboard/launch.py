@@ -25,8 +25,8 @@ async def run_preflight(visit: Visit) -> web.Response:
 
 @section.action("rotate-secret", "admin")
 async def rotate(visit: Visit) -> Done:
-    await rotate_secret(visit.backend, visit.project.id, Rotation(), visit.call.actor)
-    return Done(notice="The secret is replaced. Give your receiver the new one within a day.")
+    await rotate_secret(visit.backend, visit.project.id, visit.fields(Rotation), visit.call.actor)
+    return Done(notice="The secret is replaced. Give your receiver the new one.")
 
 
 async def _show(visit: Visit, http: aiohttp.ClientSession | None) -> web.Response:
