@@ -14,6 +14,7 @@ from paragate.cli.main import main
 from paragate.corpus.analysis.analyst import Analyst
 from paragate.corpus.analysis.run import analyse
 from paragate.corpus.reading import read_corpus
+from paragate_workers.filters import Filter
 
 MARKUP = "<img src=x onerror=alert(1)> Find a [bold]cheap[/] hotel in Oslo"
 ROWS = [
@@ -205,5 +206,5 @@ def test_each_pair_is_read_once(assessor, folder):
 
     fresh = Assessor(Counting(), Model.load())
     entries = read_corpus(folder / "in.csv").entries
-    analyse(entries, fresh.assess, Analyst(fresh.read).rate, lambda _: None)
+    analyse(entries, fresh.assess, Analyst(fresh.read).rate, lambda _: None, Filter())
     assert read == {(source, text): 1 for source, text, _ in ROWS if text}

@@ -5,6 +5,7 @@ import pytest
 
 from paragate.checks.results import LABELS, SetAssessment, TextAssessment
 from paragate.corpus.records import result_records, write_records
+from paragate_workers.filters import Filter
 from paragate_workers.work import Finding
 
 TEXT = TextAssessment(incorrect=False, labels=(), scores=dict.fromkeys(("incorrect", *LABELS), 0.1))
@@ -24,7 +25,7 @@ def records(read):
         )
         for entry in entries
     ]
-    return result_records(entries, assessments, ["hold", "pay"])
+    return result_records(entries, assessments, ["hold", "pay"], Filter(name="strict"))
 
 
 def test_records_follow_the_input_with_their_own_and_their_sets_findings(records, tmp_path):

@@ -9,8 +9,8 @@ from scipy.special import expit
 from paragate.checks.assessor import Assessor
 from paragate.checks.correction import Correction
 from paragate.checks.deep.model import Model
-from paragate.checks.deep.probes import SCORES
 from paragate.checks.deep.reader import Reader
+from paragate.checks.results import SCORES
 from paragate.cli.database_option import run_on_database
 from paragate.cli.main import main
 from paragate.errors import ConflictError, InvalidInputError

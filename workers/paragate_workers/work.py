@@ -1,12 +1,17 @@
 """What a worker was asked, what they wrote, and what can be wrong with it."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Accept = Literal["meaning", "intent"]  # what a paraphrase must share with its prompt
 
 
 @dataclass(frozen=True, kw_only=True)
 class Prompt:
     text: str
     slots: tuple[str, ...] = ()
+    intent: str | None = None  # with none, the prompt is an intent of its own
+    accept: Accept = "meaning"
 
 
 @dataclass(frozen=True, kw_only=True)

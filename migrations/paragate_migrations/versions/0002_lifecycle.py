@@ -23,6 +23,7 @@ def upgrade() -> None:
     _set_states()
     _time_returns(tables.tables["audit"], tables.tables["submissions"])
     _count_taken()
+    op.execute("UPDATE projects SET recount_after = 0")  # the default filter is new
     op.drop_table("proposals")
     _replace_indexes()
     # Not in batch mode: on SQLite that recreates the table, and deletes the rows that refer to it.
@@ -36,6 +37,7 @@ def _add_columns() -> None:
 
     columns: dict[str, list[sa.Column[Any]]] = {
         "projects": [
+            sa.Column("recount_after", sa.Integer()),
             sa.Column("former_secret", sa.Text()),
             sa.Column("former_secret_until", sa.DateTime()),
             required("rates", sa.JSON(), "[]"),
@@ -163,7 +165,7 @@ def _set_states() -> None:
         WHERE state = 'closed' AND decision = 'pending'
     """)
     op.execute(f"""
-        UPDATE submissions SET withdrawn = (platform_status = 'RETURNED'), recount = TRUE
+        UPDATE submissions SET withdrawn = (platform_status = 'RETURNED')
         WHERE platform_status IN {_CLOSED}
     """)
     op.execute("""

@@ -1,12 +1,14 @@
 """What the checks give back."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from paragate.checks.ratings import Ratings
+from paragate_workers.filters import Filter, Filtered, Label
 from paragate_workers.work import Finding, WrittenSet
 
-LABELS = ("cheating", "semantic", "linguistic", "misspelling", "answering", "translation")
+LABELS: tuple[str, ...] = get_args(Label)
+SCORES = ("incorrect", *LABELS)
 
 Severity = Literal["block", "warn", "info"]
 
@@ -25,6 +27,8 @@ class Hint:
 
 @dataclass(frozen=True, kw_only=True)
 class TextAssessment:
+    """As the `strict` filter has it."""
+
     incorrect: bool
     labels: tuple[str, ...]
     scores: dict[str, float]  # "incorrect" and each of LABELS
@@ -38,6 +42,9 @@ class SetAssessment:
     summary: tuple[float, ...]  # what later sets need to know of this one; stored with it
     model_version: str
     ratings: tuple[Ratings, ...] = ()  # one for each text, where the server has added them
+
+    def filtered(self, text_filter: Filter) -> list[Filtered]:
+        return text_filter.apply([*map(vars, self.texts)], map(vars, self.findings))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,9 +10,11 @@ import click
 
 from paragate.checks.languages import DEFAULT, Language
 from paragate.cli.file_options import file_options
+from paragate.cli.filter_options import filter_options
 from paragate.cli.language_option import language_option, tell_about_language
 from paragate.corpus.options import ReadOptions
 from paragate.errors import InvalidInputError
+from paragate_workers.filters import Filter
 
 _RECORDS = (".jsonl", ".csv")
 
@@ -24,6 +26,7 @@ def _output(name: str, explanation: str) -> Callable[[Any], Any]:
 @click.command()
 @file_options
 @language_option
+@filter_options
 @_output("--output", "Write a record for each paraphrase to this .jsonl or .csv file.")
 @_output("--report", "Draw the corpus in this .html file.")
 @_output("--figures", "Write the report's figures, with every prompt's, to this .json file.")
@@ -34,6 +37,7 @@ def analyze(
     file: Path,
     options: ReadOptions,
     language: Language,
+    text_filter: Filter,
     output: Path | None,
     report: Path | None,
     figures: Path | None,
@@ -78,7 +82,9 @@ def analyze(
 
     assessor = language.load_assessor(Settings().models_folder)
     with progress_bar("Analysing", sum(len(entry.places) for entry in entries)) as advance:
-        analysis = analyse(entries, assessor.assess, rater_for(language, assessor), advance)
+        analysis = analyse(
+            entries, assessor.assess, rater_for(language, assessor), advance, text_filter
+        )
     profile = profile_of(analysis.pairs, language.words, unjudged_prompts(prompts, language))
     notes: dict[Path, str] = {}
     if output:

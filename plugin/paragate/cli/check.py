@@ -7,20 +7,25 @@ import click
 
 from paragate.checks.languages import Language
 from paragate.cli.file_options import file_options
+from paragate.cli.filter_options import filter_options
 from paragate.cli.language_option import language_option, tell_about_language
 from paragate.corpus.options import ReadOptions
+from paragate_workers.filters import Filter
 
 
 @click.command()
 @file_options
 @language_option
+@filter_options
 @click.option(
     "--output",
     metavar="OUT",
     type=click.Path(path_type=Path),
     help="Write a record for each paraphrase to this .jsonl or .csv file.",
 )
-def check(file: Path, options: ReadOptions, language: Language, output: Path | None) -> None:
+def check(
+    file: Path, options: ReadOptions, language: Language, text_filter: Filter, output: Path | None
+) -> None:
     """Judge a file of paraphrases, with no server.
 
     FILE is CSV, TSV, xlsx, JSON Lines or ParaQuality's JSON. It has the columns source and
@@ -45,7 +50,7 @@ def check(file: Path, options: ReadOptions, language: Language, output: Path | N
     with progress_bar("Checking", sum(len(entry.places) for entry in entries)) as advance:
         assessments = assess_entries(entries, partial(assessor.assess, on_progress=advance))
     judgement = judge(entries, assessments, Policy())
-    records = result_records(entries, assessments, judgement.decisions())
+    records = result_records(entries, assessments, judgement.decisions(), text_filter)
     if output:
         write_records(output, records)
     print_parts(summary(corpus, records, judgement))

@@ -5,6 +5,7 @@ import io
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from paragate.checks.results import SCORES
 from paragate.corpus import rasa
 from paragate.corpus.records import spreadsheet_text, write_json_lines
 from paragate.corpus.slot_spans import slot_spans
@@ -25,6 +26,7 @@ COLUMNS = (
     "submission",
     "submitted_at",
     "prompt_id",
+    "unsure",
 )
 
 
@@ -37,9 +39,12 @@ class Format:
 
 
 async def _csv(pages: Pages, _everything: bool) -> AsyncIterator[str]:
-    yield _csv_lines([COLUMNS])
+    yield _csv_lines([[*COLUMNS, *(f"score_{name}" for name in SCORES)]])
     async for page in pages:
-        yield _csv_lines(map(_cell, _fields(row).values()) for row in page)
+        yield _csv_lines(
+            [*map(_cell, _fields(row).values()), *map((row.scores or {}).get, SCORES)]
+            for row in page
+        )
 
 
 async def _json_lines(pages: Pages, _everything: bool) -> AsyncIterator[str]:
@@ -47,7 +52,11 @@ async def _json_lines(pages: Pages, _everything: bool) -> AsyncIterator[str]:
         text = io.StringIO()
         write_json_lines(
             text,
-            (_fields(row) | {"slot_spans": slot_spans(row.paraphrase, row.slots)} for row in page),
+            (
+                _fields(row)
+                | {"scores": row.scores, "slot_spans": slot_spans(row.paraphrase, row.slots)}
+                for row in page
+            ),
         )
         yield text.getvalue()
 

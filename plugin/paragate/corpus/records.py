@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO, TypedDict
 
-from paragate.checks.results import LABELS, SetAssessment
+from paragate.checks.results import SCORES, SetAssessment
 from paragate.corpus.entries import Entry
 from paragate.errors import InvalidInputError
+from paragate_workers.filters import Filter
 
-_SCORES = ("incorrect", *LABELS)
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 
 
@@ -21,6 +21,7 @@ class Record(TypedDict):
     paraphrase: str
     worker: str | None
     incorrect: bool
+    unsure: bool
     labels: list[str]
     scores: dict[str, float]
     findings: list[dict[str, str]]
@@ -28,19 +29,24 @@ class Record(TypedDict):
 
 
 def result_records(
-    entries: Sequence[Entry], assessments: Sequence[SetAssessment], decisions: Sequence[str]
+    entries: Sequence[Entry],
+    assessments: Sequence[SetAssessment],
+    decisions: Sequence[str],
+    text_filter: Filter,
 ) -> list[Record]:
     """Takes an assessment and a decision for each entry. Gives records in the input's order."""
     placed: dict[int, Record] = {}
     for entry, assessment, decision in zip(entries, assessments, decisions, strict=True):
+        filtered = assessment.filtered(text_filter)
         for index, (place, text) in enumerate(zip(entry.places, assessment.texts, strict=True)):
             placed[place] = Record(
                 source=entry.written.prompt.text,
                 paraphrase=entry.written.texts[index],
                 worker=entry.written.worker,
-                incorrect=bool(text.incorrect),
-                labels=list(text.labels),
-                scores={name: round(float(text.scores[name]), 6) for name in _SCORES},
+                incorrect=filtered[index].incorrect,
+                unsure=filtered[index].unsure,
+                labels=list(filtered[index].labels),
+                scores={name: round(float(text.scores[name]), 6) for name in SCORES},
                 findings=[
                     {"kind": finding.kind, "message": finding.message}
                     for finding in assessment.findings
@@ -115,7 +121,7 @@ def _write_csv(file: TextIO, records: Iterable[Record]) -> None:
     names = ["number", "source", "paraphrase", "worker", "incorrect", "labels", "decision"]
     records = list(records)
     rated = _ratings(records[0]) if records else {}
-    writer.writerow([*names, "findings", *(f"score_{name}" for name in _SCORES), *rated])
+    writer.writerow([*names, "findings", *(f"score_{name}" for name in SCORES), *rated, "unsure"])
     for number, record in enumerate(records, 1):
         texts = [
             record["source"],
@@ -126,9 +132,15 @@ def _write_csv(file: TextIO, records: Iterable[Record]) -> None:
             record["decision"],
             " | ".join(f"{found['kind']}: {found['message']}" for found in record["findings"]),
         ]
-        scores = [record["scores"][name] for name in _SCORES]
+        scores = [record["scores"][name] for name in SCORES]
         writer.writerow(
-            [number, *map(spreadsheet_text, texts), *scores, *_ratings(record).values()]
+            [
+                number,
+                *map(spreadsheet_text, texts),
+                *scores,
+                *_ratings(record).values(),
+                str(record["unsure"]).lower(),
+            ]
         )
 
 

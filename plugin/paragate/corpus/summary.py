@@ -93,9 +93,10 @@ def _visible(character: str) -> str:
 def _labels(records: Sequence[Record]) -> RenderableType:
     counts = Counter(label for record in records for label in record["labels"])
     counts["incorrect"] = sum(record["incorrect"] for record in records)
+    counts["unsure"] = sum(record["unsure"] for record in records)
     table = Table("Label", box=None, pad_edge=False)
     table.add_column("Paraphrases", justify="right")
     table.add_column("Share", justify="right")
-    for label in ("incorrect", *LABELS):
+    for label in ("incorrect", *LABELS, "unsure"):
         table.add_row(label, f"{counts[label]:,}", f"{counts[label] / len(records):.1%}")
     return Padding(table, (1, 0), expand=False)

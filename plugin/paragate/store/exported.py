@@ -14,6 +14,8 @@ class ExportRow:
     origin: Literal["worker", "machine"]
     accepted: bool
     labels: tuple[str, ...] = ()
+    unsure: bool = False
+    scores: dict[str, float] | None = None
     labelled_by: Literal["reviewer", "model"] | None = None  # None: not assessed yet
     decision: str | None = None
     worker: str | None = None

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 from sqlalchemy import Select, exists, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import aliased
 
 from paragate.store.tables import TextLabel
+from paragate_workers.filters import Filtered
 
 Labels = tuple[str, ...]  # empty means correct
 Opinions = dict[str, Labels]  # by reviewer; the latest to speak comes last
@@ -33,18 +33,13 @@ async def opinions_on(
     return dict(found)
 
 
-def model_labels(result: Mapping[str, Any]) -> Labels:
-    """From one of a stored set's `text_results`."""
-    return tuple(result["labels"])
-
-
 def standing_labels(
-    set_id: int, results: Sequence[Mapping[str, Any]], opinions: Mapping[TextPlace, Opinions]
+    set_id: int, by_model: Sequence[Filtered], opinions: Mapping[TextPlace, Opinions]
 ) -> list[Labels]:
     """One for each of an assessed set's texts."""
     return [
-        next(reversed(opinions.get((set_id, index), {}).values()), model_labels(result))
-        for index, result in enumerate(results)
+        next(reversed(opinions.get((set_id, index), {}).values()), text.labels)
+        for index, text in enumerate(by_model)
     ]
 
 

@@ -6,8 +6,7 @@ from dataclasses import astuple
 import numpy as np
 from rich.table import Column, Table
 
-from paragate.checks.deep.probes import SCORES
-from paragate.checks.results import TextAssessment
+from paragate.checks.results import SCORES, TextAssessment
 from paragate.training import metrics
 from paragate.training.baselines import Baseline
 from paragate.training.examples import Example

@@ -9,7 +9,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import precision_recall_curve
 from spellchecker import SpellChecker
 
-from paragate.checks.deep.probes import SCORES
+from paragate.checks.results import SCORES
 from paragate.training.examples import Dataset
 from paragate.training.metrics import Quality, quality
 from paragate.training.paper_features import paper_features

@@ -17,6 +17,7 @@ from paragate.training.folds import Prediction, cross_validate, folds_by
 from paragate.training.gate import evaluate_gate
 from paragate.training.gate_tables import gate_tables
 from paragate.training.hint_rates import hint_rates
+from paragate_workers.filters import Filter
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +44,7 @@ def evaluate_corpus(
     assessments = [by_prompt[index].assessment for index in file_order]
     gate = evaluate_gate(corpus, assessments, [prompt_folds[index] for index in file_order])
     return Evaluation(
-        records=result_records(corpus.entries, assessments, gate.decisions),
+        records=result_records(corpus.entries, assessments, gate.decisions, Filter(name="strict")),
         tables=[
             accuracy_tables.label_table(crowd, by_prompt),
             accuracy_tables.score_table(crowd, by_prompt),

@@ -8,8 +8,9 @@ import numpy as np
 
 from paragate.checks.context import Timeline
 from paragate.checks.deep.observing import Numbered, Observed, observe, pairs_to_read
-from paragate.checks.deep.probes import SCORES, flat_states
+from paragate.checks.deep.probes import flat_states
 from paragate.checks.deep.reading import Pair, Reading
+from paragate.checks.results import SCORES
 from paragate.corpus.entries import time_order
 from paragate.corpus.paraquality import LabelledCorpus
 from paragate_workers.work import WrittenSet

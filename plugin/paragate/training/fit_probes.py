@@ -9,11 +9,11 @@ from paragate.checks.deep.observing import Columns
 from paragate.checks.deep.probes import (
     FORM_WIDTH,
     LANDMARK_STEPS,
-    SCORES,
     Probes,
     likeness,
     probe_columns,
 )
+from paragate.checks.results import SCORES
 from paragate.training.examples import OUTSIDE_WEIGHT, Dataset
 from paragate.training.lessons import tells_intent
 

@@ -7,8 +7,9 @@ from sklearn.metrics import precision_recall_curve
 
 from paragate.checks.deep.model import Model, Panel, combine
 from paragate.checks.deep.observing import Columns
-from paragate.checks.deep.probes import SCORES, Probes
+from paragate.checks.deep.probes import Probes
 from paragate.checks.deep.table import Summary, tabulate
+from paragate.checks.results import SCORES
 from paragate.training import lessons
 from paragate.training.designs import CHEATED_SET, DESIGNS
 from paragate.training.examples import Dataset

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 import numpy as np
 
 from paragate.checks.deep.observing import Columns
-from paragate.checks.deep.probes import SCORES
+from paragate.checks.results import SCORES
 from paragate.training.examples import OUTSIDE_WEIGHT, Dataset
 
 # The last two patterns are found by comparing with earlier sets.

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.metrics import brier_score_loss, precision_recall_curve
 
-from paragate.checks.deep.probes import SCORES
-from paragate.checks.results import TextAssessment
+from paragate.checks.results import SCORES, TextAssessment
 
 _RESAMPLES = 2000
 _BINS = 10

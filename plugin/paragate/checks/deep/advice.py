@@ -6,9 +6,9 @@ from paragate.checks.deep import explanations
 from paragate.checks.deep.explanations import Explanation
 from paragate.checks.deep.model import Model
 from paragate.checks.deep.observing import ObservedText
-from paragate.checks.deep.probes import SCORES, Probes
+from paragate.checks.deep.probes import Probes
 from paragate.checks.deep.table import Table
-from paragate.checks.results import Hint, Severity
+from paragate.checks.results import SCORES, Hint, Severity
 
 # Chances that the draft is incorrect: a warning is right at least three times in four.
 _WARN = 0.75

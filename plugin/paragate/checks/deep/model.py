@@ -11,7 +11,8 @@ import numpy as np
 
 from paragate.checks.deep.heads import Head
 from paragate.checks.deep.observing import Columns
-from paragate.checks.deep.probes import SCORES, Probes
+from paragate.checks.deep.probes import Probes
+from paragate.checks.results import SCORES
 
 SHIPPED = Path(__file__).with_name("model.npz")
 

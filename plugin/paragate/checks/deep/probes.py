@@ -9,9 +9,8 @@ import numpy as np
 
 from paragate.checks.deep.observing import Columns, Observed
 from paragate.checks.deep.reading import Reading
-from paragate.checks.results import LABELS
+from paragate.checks.results import SCORES
 
-SCORES = ("incorrect", *LABELS)
 FORM_WIDTH = 3 * 768  # the first three pools, which hold spelling, grammar and sentence type
 LANDMARK_STEPS = 16  # landmarks are stored as bytes, in sixteenths of a standard deviation
 _KERNEL_SHARPNESS = 0.35

@@ -6,8 +6,7 @@ import numpy as np
 
 from paragate.checks.deep.explanations import implies_prompt
 from paragate.checks.deep.observing import ObservedSet, ObservedText
-from paragate.checks.deep.probes import SCORES
-from paragate.checks.results import TextAssessment
+from paragate.checks.results import SCORES, TextAssessment
 from paragate_workers.patterns import (
     copied_prompt,
     keyboard_mashing,

@@ -10,10 +10,9 @@ from paragate.checks.deep import explanations
 from paragate.checks.deep.explanations import Explanation
 from paragate.checks.deep.model import Model
 from paragate.checks.deep.observing import Columns, Observed, ObservedSet, ObservedText
-from paragate.checks.deep.probes import SCORES
 from paragate.checks.deep.rules import UNREAD, chance_of_unread_set, empty_findings, least_scores
 from paragate.checks.deep.table import Summary, Table
-from paragate.checks.results import LABELS, SetAssessment, TextAssessment
+from paragate.checks.results import LABELS, SCORES, SetAssessment, TextAssessment
 from paragate_workers.patterns import KINDS
 from paragate_workers.work import Finding
 

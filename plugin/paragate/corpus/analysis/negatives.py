@@ -83,7 +83,7 @@ def _is_near_miss(pair: RatedPair, record: Record) -> bool:
     is_trick = any(finding["kind"] in KINDS for finding in record["findings"])
     return (
         pair.ratings.overlap >= TRIVIAL
-        and "semantic" in record["labels"]
+        and ("semantic" in record["labels"] or record["unsure"])
         and _ILL_FORMED.isdisjoint(record["labels"])
         and pair.ratings.dimensions["garbage"] == LOWEST
         and not is_trick

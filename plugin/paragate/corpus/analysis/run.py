@@ -12,6 +12,7 @@ from paragate.corpus.analysis.analyst import Rate
 from paragate.corpus.entries import Entry, time_order
 from paragate.corpus.judging import judge
 from paragate.corpus.records import Record, result_records
+from paragate_workers.filters import Filter
 from paragate_workers.policy import Policy
 from paragate_workers.work import WrittenSet
 
@@ -41,7 +42,11 @@ class Analysis:
 
 
 def analyse(
-    entries: Sequence[Entry], assess: Assess, rate: Rate, on_progress: Callable[[int], None]
+    entries: Sequence[Entry],
+    assess: Assess,
+    rate: Rate,
+    on_progress: Callable[[int], None],
+    text_filter: Filter,
 ) -> Analysis:
     order = time_order(entries)
     assessed: dict[int, SetAssessment] = {}
@@ -54,7 +59,7 @@ def analyse(
         on_progress(len(entry.places))
     assessments = [assessed[index] for index in range(len(entries))]
     records = result_records(
-        entries, assessments, judge(entries, assessments, Policy()).decisions()
+        entries, assessments, judge(entries, assessments, Policy()).decisions(), text_filter
     )
     pairs = [
         RatedPair(

@@ -19,6 +19,7 @@ from paragate.store.evidence import LATEST_REVIEW
 from paragate.store.exported import ExportRow
 from paragate.store.labels import Opinions, TextPlace, opinions_on, standing_labels
 from paragate.store.tables import ProjectPrompt, StoredSet, Submission
+from paragate_workers.filters import Filter
 from paragate_workers.text import normalise
 
 PAGE = 300  # prompts or sets
@@ -34,6 +35,7 @@ _SETS = (
         StoredSet.slots,
         StoredSet.texts,
         StoredSet.text_results,
+        StoredSet.findings,
         StoredSet.ratings,
         StoredSet.submitted_at,
         LATEST_REVIEW.label("verdict"),
@@ -52,7 +54,7 @@ class ExportQuery(RatingFilter):
     format: Literal["csv", "jsonl", "rasa"] = "csv"
     include: Literal["accepted", "all"] = Field(
         default="accepted",
-        description="`accepted`: paid, and judged correct by a reviewer or else by the model.",
+        description="`accepted`: paid, and kept by a reviewer or else by the project's filter.",
     )
     keep_duplicates: bool = False
 
@@ -149,7 +151,12 @@ async def _pages(backend: Backend, bundle: list[ProjectPrompt]) -> AsyncIterator
         async with backend.read() as tx:
             sets = (await tx.db.execute(rest)).all()
             opinions = await opinions_on(tx.db, [one.id for one in sets])
-            rows = [row for one in sets for row in _rows(one, prompts[one.prompt_id], opinions)]
+            text_filter = options_of(await tx.project(bundle[0].project_id)).text_filter
+            rows = [
+                row
+                for one in sets
+                for row in _rows(one, prompts[one.prompt_id], opinions, text_filter)
+            ]
             for source in _OTHER_SOURCES if len(sets) < PAGE else ():
                 rows += await source(tx, bundle)
         yield sorted(rows, key=lambda row: order[row.prompt_id])
@@ -160,9 +167,10 @@ async def _pages(backend: Backend, bundle: list[ProjectPrompt]) -> AsyncIterator
 
 
 def _rows(
-    stored: Any, prompt: ProjectPrompt, opinions: Mapping[TextPlace, Opinions]
+    stored: Any, prompt: ProjectPrompt, opinions: Mapping[TextPlace, Opinions], text_filter: Filter
 ) -> Iterator[ExportRow]:
-    judged = standing_labels(stored.id, stored.text_results, opinions)
+    by_model = text_filter.apply(stored.text_results, stored.findings)
+    judged = standing_labels(stored.id, by_model, opinions)
     may_be_kept = bool(judged) and stored.decision == "pay" and prompt.confirmed
     for index, text in enumerate(stored.texts):
         labels = judged[index] if judged else ()
@@ -175,8 +183,10 @@ def _rows(
             slots=tuple(stored.slots),
             paraphrase=text.strip(),
             origin="worker",
-            accepted=may_be_kept and not labels and bool(text.strip()),
+            accepted=may_be_kept and not text_filter.leaves_out(labels) and bool(text.strip()),
             labels=labels,
+            unsure=bool(judged) and not reviewed and by_model[index].unsure,
+            scores=stored.text_results[index]["scores"] if judged else None,
             labelled_by="reviewer" if reviewed else "model" if judged else None,
             decision=stored.decision,
             # Until the work is verified, its ids are anybody's claim.

@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from paragate.checks.ratings import RatedPair, Ratings
 from paragate.services.core.backend import Backend
+from paragate.services.projects.options import options_of
 from paragate.store.evidence import LATEST_REVIEW
 from paragate.store.labels import opinions_on, standing_labels
 from paragate.store.tables import ProjectPrompt, StoredSet, Submission
@@ -19,6 +20,7 @@ _SETS = (
         StoredSet.id,
         StoredSet.texts,
         StoredSet.text_results,
+        StoredSet.findings,
         StoredSet.ratings,
         ProjectPrompt.text.label("source"),
         LATEST_REVIEW.label("verdict"),
@@ -46,8 +48,11 @@ async def corpus_sample(backend: Backend, project_id: str, most: int = MOST_PAIR
         async with backend.read() as tx:
             sets = (await tx.db.execute(rest)).all()
             opinions = await opinions_on(tx.db, [one.id for one in sets])
+            text_filter = options_of(await tx.project(project_id)).text_filter
         for one in sets:
-            judged = standing_labels(one.id, one.text_results, opinions)
+            judged = standing_labels(
+                one.id, text_filter.apply(one.text_results, one.findings), opinions
+            )
             for index, ratings in enumerate(one.ratings):
                 if len(pairs) == most or characters > _MOST_CHARACTERS:
                     return CorpusSample(pairs=pairs, is_whole=False)
@@ -58,7 +63,7 @@ async def corpus_sample(backend: Backend, project_id: str, most: int = MOST_PAIR
                     RatedPair(
                         source=one.source,
                         text=text,
-                        is_correct=not (judged[index] or cheated),
+                        is_correct=not (text_filter.leaves_out(judged[index]) or cheated),
                         ratings=Ratings(**ratings),
                     )
                 )

@@ -4,32 +4,29 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, select
 
-from paragate.checks.results import TextAssessment
 from paragate.services.core.backend import Transaction
 from paragate.services.core.fields import Id
 from paragate.services.core.links import submission_status_path
 from paragate.services.payments.gate import gates_of
 from paragate.services.payments.lifecycle import upcoming_of
 from paragate.services.projects.contribution import PaymentState, payment_state
+from paragate.services.projects.options import options_of
 from paragate.store.evidence import LATEST_REVIEW
 from paragate.store.labels import (
     Labels,
     Opinions,
     TextPlace,
-    model_labels,
     opinions_on,
     standing_labels,
 )
 from paragate.store.paging import Page, PageQuery, newest_first, unindexed
 from paragate.store.tables import ProjectPrompt, StoredSet, Submission
 from paragate_workers.evidence import Review
+from paragate_workers.filters import Filter
 from paragate_workers.policy import Decision
 from paragate_workers.work import Finding
-
-_TEXT_RESULTS = TypeAdapter(list[TextAssessment])
 
 
 class SubmissionQuery(PageQuery):
@@ -71,8 +68,18 @@ class SubmissionSummary:
 
 
 @dataclass(frozen=True, kw_only=True)
+class TextView:
+    """By the project's filter."""
+
+    incorrect: bool
+    unsure: bool
+    labels: Labels
+    scores: dict[str, float]
+
+
+@dataclass(frozen=True, kw_only=True)
 class AssessmentView:
-    texts: list[TextAssessment]
+    texts: list[TextView]
     findings: list[Finding]
     cheating: float
     model_version: str | None
@@ -185,7 +192,16 @@ async def set_views(tx: Transaction, condition: ColumnElement[bool]) -> list[Set
     sets = select(StoredSet, ProjectPrompt, LATEST_REVIEW).join(ProjectPrompt)
     rows = (await tx.db.execute(sets.where(condition).order_by(StoredSet.id))).all()
     opinions = await opinions_on(tx.db, [stored.id for stored, _, _ in rows])
-    return [_set_view(stored, prompt, verdict, opinions) for stored, prompt, verdict in rows]
+    return [
+        _set_view(
+            stored,
+            prompt,
+            verdict,
+            opinions,
+            options_of(await tx.project(prompt.project_id)).text_filter,
+        )
+        for stored, prompt, verdict in rows
+    ]
 
 
 def _set_view(
@@ -193,11 +209,15 @@ def _set_view(
     prompt: ProjectPrompt,
     verdict: Review | None,
     opinions: Mapping[TextPlace, Opinions],
+    text_filter: Filter,
 ) -> SetView:
-    assessment = None
+    assessment, by_model = None, text_filter.apply(stored.text_results, stored.findings)
     if stored.cheating is not None:
         assessment = AssessmentView(
-            texts=_TEXT_RESULTS.validate_python(stored.text_results),
+            texts=[
+                TextView(scores=result["scores"], **text._asdict())
+                for result, text in zip(stored.text_results, by_model, strict=True)
+            ],
             findings=[Finding(**finding) for finding in stored.findings],
             cheating=stored.cheating,
             model_version=stored.model_version,
@@ -216,12 +236,10 @@ def _set_view(
         labels=[
             TextLabels(
                 standing=labels,
-                model=model_labels(stored.text_results[index]),
+                model=by_model[index].labels,
                 reviewers=opinions.get((stored.id, index), {}),
             )
-            for index, labels in enumerate(
-                standing_labels(stored.id, stored.text_results, opinions)
-            )
+            for index, labels in enumerate(standing_labels(stored.id, by_model, opinions))
         ],
         verdict=verdict,
     )

@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import combinations
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from paragate.store.labels import (
     Labels,
     Opinions,
     TextPlace,
     is_cheated,
-    model_labels,
     standing_labels,
 )
 from paragate.store.tables import Submission
+from paragate_workers.filters import Filter, Filtered
 
 PaymentState = Literal["confirmed", "pay", "pending", "unverified", "hold", "returned", "reject"]
 Scale = Literal["minutes", "hours", "days"]
@@ -42,7 +42,7 @@ class Cell(NamedTuple):
 class CountedSet(NamedTuple):
     id: int
     prompt_id: str
-    text_results: list[dict[str, Any]]  # empty until it is assessed
+    by_model: list[Filtered]  # empty until it is assessed
 
 
 def payment_state(submission: Submission) -> PaymentState:
@@ -54,7 +54,10 @@ def payment_state(submission: Submission) -> PaymentState:
 
 
 def contribution_of(
-    submission: Submission, sets: Sequence[CountedSet], opinions: Mapping[TextPlace, Opinions]
+    submission: Submission,
+    sets: Sequence[CountedSet],
+    opinions: Mapping[TextPlace, Opinions],
+    text_filter: Filter,
 ) -> Counter[Cell]:
     if not submission.submitted_at and submission.decision == "pending":
         return Counter()
@@ -62,10 +65,14 @@ def contribution_of(
     for one in sets:
         if _is_bought(submission):
             cells[Cell("prompt", one.prompt_id, "paid_sets")] += 1
-        if labels := standing_labels(one.id, one.text_results, opinions):
+        if labels := standing_labels(one.id, one.by_model, opinions):
+            if _is_bought(submission):
+                cells[Cell("paid", 0, "correct")] += sum(
+                    not text_filter.leaves_out(each) for each in labels
+                )
             cells.update(_of_set(submission, one, labels))
             cells.update(_of_agreement(one, opinions))
-    return cells
+    return +cells
 
 
 def _is_bought(submission: Submission) -> bool:
@@ -94,8 +101,6 @@ def _of_set(submission: Submission, one: CountedSet, labels: Sequence[Labels]) -
         cells[Cell(scale, period, "correct")] = correct
         cells[Cell(scale, period, "mistaken")] = incorrect - cheating
         cells[Cell(scale, period, "cheating")] = cheating
-    if _is_bought(submission):
-        cells[Cell("paid", 0, "correct")] = correct
     for kind, owner in (("prompt", one.prompt_id), ("worker", submission.worker_id)):
         if owner:
             cells[Cell(kind, owner, "sets")] = 1
@@ -109,8 +114,8 @@ def _of_set(submission: Submission, one: CountedSet, labels: Sequence[Labels]) -
 
 
 def _of_agreement(one: CountedSet, opinions: Mapping[TextPlace, Opinions]) -> Iterator[Cell]:
-    for index, result in enumerate(one.text_results):
+    for index, text in enumerate(one.by_model):
         if reviewers := opinions.get((one.id, index)):
-            raters = sorted({MODEL: model_labels(result), **reviewers}.items())
+            raters = sorted({MODEL: text.labels, **reviewers}.items())
             for pair in combinations(raters, 2):
                 yield Cell("agreement", 0, json.dumps(pair, ensure_ascii=False))

@@ -13,9 +13,18 @@ from paragate.services.core.backend import Backend, Transaction
 from paragate.services.core.turns import take_turn
 from paragate.services.insight.estimates import share_interval
 from paragate.services.projects.contribution import Cell, CountedSet, contribution_of
+from paragate.services.projects.options import options_of
 from paragate.store.labels import opinions_on
-from paragate.store.statements import changing, upserting
-from paragate.store.tables import Counted, ProjectPrompt, StoredSet, Submission, Tally, Worker
+from paragate.store.statements import changing, locked, upserting
+from paragate.store.tables import (
+    Counted,
+    Project,
+    ProjectPrompt,
+    StoredSet,
+    Submission,
+    Tally,
+    Worker,
+)
 
 _BATCH = 50
 _IDS_PER_QUERY = 5_000
@@ -27,8 +36,26 @@ _Changes = dict[str, Counter[Cell]]  # by project
 
 async def recount_changed(backend: Backend, batch: int = _BATCH) -> bool:
     """True while more is waiting."""
+    is_marking = await _mark_some(backend)
     marked = select(Submission).where(Submission.recount.is_(True)).order_by(Submission.id)
-    return await take_turn(backend, "count", marked, recount, size=batch) == batch
+    return await take_turn(backend, "count", marked, recount, size=batch) == batch or is_marking
+
+
+async def _mark_some(backend: Backend) -> bool:
+    """A project whose filter has changed is counted afresh, a few submissions at a time."""
+    changed = select(Project).where(Project.recount_after.is_not(None)).limit(1)
+    async with backend.read() as tx:
+        if not await tx.db.scalar(changed):
+            return False
+    async with backend.write() as tx:
+        if not (project := await tx.db.scalar(locked(changed, Project, skip_busy=True))):
+            return False
+        rest = select(Submission.id).filter_by(project_id=project.id).order_by(Submission.id)
+        turn = rest.where(Submission.id > project.recount_after).limit(_BATCH)
+        ids = (await tx.db.scalars(locked(turn, Submission))).all()
+        await tx.db.execute(changing(Submission).where(Submission.id.in_(ids)).values(recount=True))
+        project.recount_after = max(ids, default=None)
+    return True
 
 
 async def recount(tx: Transaction, submissions: Sequence[Submission]) -> None:
@@ -37,15 +64,19 @@ async def recount(tx: Transaction, submissions: Sequence[Submission]) -> None:
     ids = [submission.id for submission in submissions]
     of_these = StoredSet.submission_id.in_(ids)
     sets = defaultdict(list)
-    rows = select(
-        StoredSet.submission_id, StoredSet.id, StoredSet.prompt_id, StoredSet.text_results
-    )
-    for submission_id, *columns in await tx.db.execute(rows.where(of_these)):
-        sets[submission_id].append(CountedSet._make(columns))
+    filters = {
+        one.id: options_of(await tx.project(one.project_id)).text_filter for one in submissions
+    }
+    rows = select(StoredSet.submission_id, StoredSet.id, StoredSet.prompt_id)
+    rows_with_results = rows.add_columns(StoredSet.text_results, StoredSet.findings)
+    for key, set_id, prompt_id, *results in await tx.db.execute(rows_with_results.where(of_these)):
+        sets[key].append(CountedSet(set_id, prompt_id, filters[key].apply(*results)))
     opinions = await opinions_on(tx.db, select(StoredSet.id).where(of_these))
     counted = []
     for submission in submissions:
-        if cells := contribution_of(submission, sets[submission.id], opinions):
+        if cells := contribution_of(
+            submission, sets[submission.id], opinions, filters[submission.id]
+        ):
             changes[submission.project_id].update(cells)
             counts = [[*cell, count] for cell, count in cells.items()]
             counted.append({"submission_id": submission.id, "counts": counts})

@@ -17,6 +17,7 @@ from paragate.platforms.protocol import Platform
 from paragate.platforms.registry import PLATFORMS
 from paragate.services.core.fields import Id, Note, RequesterInput
 from paragate.store.tables import Project
+from paragate_workers.filters import Filter, FilterName, Label
 from paragate_workers.policy import Policy, Strictness
 
 _Seconds = Annotated[int, Field(ge=0, le=365 * 86_400)]
@@ -75,6 +76,9 @@ class ProjectOptions(_Studies):
     abandon_seconds: _Seconds = 7200
     origins: list[Annotated[Id, AfterValidator(_origin_alone)]] = Field(default=[], max_length=100)
     trust_url_ids: bool = False
+
+    filter: FilterName = Filter().name
+    keep_labels: list[Label] = Field(default=[], max_length=20)
 
     settle_seconds: _Seconds = int(Policy().settle_seconds)
     grace_seconds: _Seconds = 900
@@ -141,6 +145,10 @@ class ProjectOptions(_Studies):
     def deadline(self) -> timedelta | None:
         days = self.deadline_days or (self.platform.deadline_days if self.platform else None)
         return timedelta(days=days) if days else None
+
+    @property
+    def text_filter(self) -> Filter:
+        return Filter(name=self.filter, keep_labels=frozenset(self.keep_labels))
 
     @property
     def policy(self) -> Policy:

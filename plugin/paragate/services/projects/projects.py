@@ -51,6 +51,8 @@ async def change_project(
         old = options_of(project)
         new = ProjectOptions.model_validate(project.options | changes)
         await _set_options(tx, project, new)
+        if new.text_filter != old.text_filter:
+            project.recount_after = 0
         if "webhook_url" in changes:
             await resume(tx, project)
         if project.breaker_tripped_at and (new.shadow or not new.breaker):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 from sqlalchemy import select
@@ -22,9 +22,8 @@ from paragate.store.labels import STANDS, Labels, is_cheated
 from paragate.store.tables import SetReview, StoredSet, Submission, TextLabel, Worker
 from paragate.store.tables.parts import new_step
 from paragate_workers.evidence import Review
+from paragate_workers.filters import Label
 from paragate_workers.wording import counted
-
-Label = Literal["cheating", "semantic", "linguistic", "misspelling", "answering", "translation"]
 
 
 class LabelledText(RequesterInput):

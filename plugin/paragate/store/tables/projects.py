@@ -49,6 +49,7 @@ class Project(Base):
     breaker_tripped_at: Mapped[datetime | None]
     breaker_reset_at: Mapped[datetime | None]
     reconcile_at: Mapped[datetime | None]
+    recount_after: Mapped[int | None]  # submissions past this id are counted by an earlier filter
 
 
 class ProjectPrompt(WorkCounts, Base):

@@ -23,6 +23,7 @@ from paragate.corpus.records import write_records
 from paragate.settings import Settings
 from paragate.training.analysis.figures import Row
 from paragate.training.outside.tables import CLINC, read_rows
+from paragate_workers.filters import Filter
 from paragate_workers.work import WrittenSet
 
 HEADINGS = ("Pairs", "CPU seconds", "ms a pair", "Peak memory added, MB", "kB a pair")
@@ -68,7 +69,8 @@ def _measure(file: Path, with_models: bool) -> tuple[float, int]:
     rate = Analyst(assessor.read).rate if assessor else lambda ps: [rate_by_words(*p) for p in ps]
     start, memory = time.process_time(), _peak_kilobytes()
     entries = read_corpus(file).entries
-    analysis = analyse(entries, assessor.assess if assessor else _all_correct, rate, lambda _: None)
+    assess = assessor.assess if assessor else _all_correct
+    analysis = analyse(entries, assess, rate, lambda _: None, Filter())
     write_records(file.with_name("records.jsonl"), analysis.rated_records())
     report_of(profile_of(analysis.pairs), file.name)
     analysis.balanced(None)

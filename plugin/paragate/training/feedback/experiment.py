@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from rich.table import Table
 
-from paragate.checks.deep.probes import SCORES
 from paragate.checks.deep.scoring import assessments
 from paragate.checks.deep.table import tabulate
+from paragate.checks.results import SCORES
 from paragate.errors import InvalidInputError
 from paragate.training.examples import Dataset
 from paragate.training.feedback.fit_correction import scores_with

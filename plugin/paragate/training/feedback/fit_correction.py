@@ -6,7 +6,7 @@ from scipy.special import expit
 
 from paragate.checks.correction import Correction
 from paragate.checks.deep.model import combine
-from paragate.checks.deep.probes import SCORES
+from paragate.checks.results import SCORES
 from paragate.training.feedback.reviewed import Reviewed
 
 # Standard deviations of the priors, in log odds.

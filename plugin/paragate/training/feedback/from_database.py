@@ -13,9 +13,9 @@ from paragate.errors import InvalidInputError
 from paragate.services.assessment import model_versions
 from paragate.services.core.backend import Backend
 from paragate.services.review.reviewed_sets import ReviewedSet, Reviews, context_of
-from paragate.store.labels import model_labels
 from paragate.training.feedback.learning import Learnt, learn, require_enough
 from paragate.training.feedback.reviewed import Reviewed
+from paragate_workers.filters import Filter
 
 _SETS_READ_TOGETHER = 16
 _MOST_OVERTURNED = 0.6  # a coin would do better
@@ -68,8 +68,9 @@ def _fair_sample(reviewed: Sequence[ReviewedSet]) -> list[ReviewedSet]:
     texts = [(one, place) for one, places in whole for place in places]
     require_enough([one.written.prompt.text for one, _ in texts], [one.suspect for one, _ in texts])
     overturned = sum(
-        bool(one.labels[place]) != bool(model_labels(one.stored.text_results[place]))
+        bool(one.labels[place]) != by_model.incorrect and not by_model.unsure
         for one, place in texts
+        for by_model in [Filter().apply(one.stored.text_results, one.stored.findings)[place]]
     )
     if overturned > _MOST_OVERTURNED * len(texts):
         raise InvalidInputError(

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.stats import t as student
 
 from paragate.checks.correction import Correction
-from paragate.checks.deep.probes import SCORES
+from paragate.checks.results import SCORES
 from paragate.errors import InvalidInputError
 from paragate.training.feedback.fit_correction import FREEDOMS, fit_correction, scores_with
 from paragate.training.feedback.reviewed import FOLDS, Reviewed

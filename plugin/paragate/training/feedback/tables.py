@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.table import Table
 
-from paragate.checks.deep.probes import SCORES
+from paragate.checks.results import SCORES
 from paragate.services.assessment.model_versions import SHIPPED
 from paragate.store.tables import ModelVersion
 from paragate.training.feedback.from_database import Training

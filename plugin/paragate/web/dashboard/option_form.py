@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from paragate.checks.results import LABELS
 from paragate.errors import InvalidInputError
 from paragate.platforms.registry import PLATFORMS
 from paragate.services.core.fields import Id, RequesterInput
@@ -35,6 +36,7 @@ def options_from_form(visit: Visit, old: Mapping[str, Any]) -> ProjectOptions:
         name: value for name in ProjectOptions.model_fields if (value := form.get(name, "").strip())
     }
     given |= {name: name in form for name in _SWITCHES} | {
+        "keep_labels": [label for label in LABELS if f"keep_{label}" in form],
         "origins": form.get("origins", "").replace(",", " ").split(),
         "currency": form.get("currency", "").strip().upper() or "USD",
         "trust_url_ids": other.platform == "link",
