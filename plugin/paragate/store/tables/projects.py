@@ -66,6 +66,7 @@ class ProjectPrompt(WorkCounts, Base):
     project_id: Mapped[str] = belongs_to("projects")
     text: Mapped[str]
     slots: Mapped[list[str]]
+    intent: Mapped[str | None]  # None: it is an intent of its own
     position: Mapped[int] = mapped_column(default=0)
     confirmed: Mapped[bool]  # false: only a worker's page has named it
     at_fault: Mapped[bool] = mapped_column(default=False)

@@ -16,6 +16,7 @@ from paragate.store.tables.parts import (
 )
 from paragate_workers.policy import Decision
 from paragate_workers.reputation import Mark
+from paragate_workers.work import Accept
 
 State = Literal[
     "open",  # its work has not arrived
@@ -110,6 +111,7 @@ class Submission(Base):
 
     # The task as it was shown. A later change of the project's options does not reach back.
     language: Mapped[str]
+    accept: Mapped[Accept] = mapped_column(String(16), default="meaning")
     fields: Mapped[int]  # for each prompt
     full_task: Mapped[int]  # the sets that earn a completion code; 0 where there is none
     rate: Mapped[int]  # its place among the project's `rates`
