@@ -104,8 +104,9 @@ class CellReader:
             self._report(row, f"{quoted(task.paraphrases[0].name)} is missing")
             return None
         slots = self._cell(row, task.slots, cells.read_slots) if task.slots else ()
+        intent = self._cell(row, task.intent, cells.read_id) if task.intent else None
         is_whole_set = len(given) > 1 or isinstance(given[0], list)
-        return Prompt(text=source, slots=slots or ()), texts, is_whole_set
+        return Prompt(text=source, slots=slots or (), intent=intent), texts, is_whole_set
 
     def each(
         self, rows: list[int], column: Column | None, read: Callable[[Cell], str | None]

@@ -27,6 +27,7 @@ COLUMNS = (
     "submitted_at",
     "prompt_id",
     "unsure",
+    "intent",
 )
 
 

@@ -13,6 +13,7 @@ from paragate_workers.text import words
 _SOURCE_STEMS = ("source", "prompt", "sentence", "utterance", "expression", "original")
 _PARAPHRASE_STEMS = ("paraphrase", "paraphrases")
 _SLOT_STEMS = ("slots", "parameters")
+_INTENT_STEMS = ("intent", "intentname")
 _NO_PLATFORM = names.Export(platform="")
 
 
@@ -23,6 +24,7 @@ class Task:
     source: Column
     paraphrases: Sequence[Column]
     slots: Column | None
+    intent: Column | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,7 +105,12 @@ def _tasks(columns: Sequence[Column], options: ReadOptions, export: names.Export
     else:
         groups = _paired_by_number(sources, answers)
     return [
-        Task(source=source, paraphrases=group, slots=_slots(columns, source, len(sources)))
+        Task(
+            source=source,
+            paraphrases=group,
+            slots=_beside(columns, source, len(sources), _SLOT_STEMS),
+            intent=_beside(columns, source, len(sources), _INTENT_STEMS),
+        )
         for source, group in zip(sources, groups, strict=True)
     ]
 
@@ -163,11 +170,14 @@ def _shared_words(source: Column, answers: Sequence[Column]) -> int:
     )
 
 
-def _slots(columns: Sequence[Column], source: Column, tasks: int) -> Column | None:
-    if tasks == 1 and (plain := column_named(columns, ["slots"])):
+def _beside(
+    columns: Sequence[Column], source: Column, tasks: int, stems: Sequence[str]
+) -> Column | None:
+    """The column that goes with a source. Only a platform's input may have the later stems."""
+    if tasks == 1 and (plain := column_named(columns, stems[:1])):
         return plain
     inputs = [column for column in columns if names.INPUT_PREFIX.match(column.name)]
-    candidates = _with_stem(columns, ["slots"]) or _with_stem(inputs, _SLOT_STEMS)
+    candidates = _with_stem(columns, stems[:1]) or _with_stem(inputs, stems)
     number = names.numbers(source.name)
     return next((column for column in candidates if names.numbers(column.name) == number), None)
 

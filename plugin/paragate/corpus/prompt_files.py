@@ -1,12 +1,12 @@
-"""Prompts with their slots, from pasted lines or from a file."""
+"""Prompts with their slots and intents, from pasted lines or from a file."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import PurePath
 
 from paragate.checks.quick.slots import Slot, missing_slots
-from paragate.corpus.cells import Cell, CellError, quoted, read_slots, read_text
+from paragate.corpus.cells import Cell, CellError, quoted, read_id, read_slots, read_text
 from paragate.corpus.decoding import decode
 from paragate.corpus.delimited import read_delimited
 from paragate.corpus.json_objects import read_objects, table_of_objects
@@ -18,23 +18,35 @@ from paragate_workers.work import Prompt
 
 _PROMPT_NAMES = ("prompt", "source", "text", "sentence", "utterance", "question", "expression")
 _SLOT_NAMES = ("slot", "parameter")
+_INTENT_NAMES = ("intent", "intentname")
+_INTENT_LINE = re.compile(r"\s*intent\s*:(.*)", re.IGNORECASE)
 _MARKED_SLOT = re.compile(r"\[\[([^\[\]]+)\]\]")
 _LINE_END = re.compile(r"\r\n?|\n")
 
-_Row = tuple[int, Cell, Cell]  # line, prompt and slots
+_Row = tuple[int, Cell, Cell, Cell]  # line, prompt, slots and intent
 
 
 def read_pasted_prompts(text: str) -> list[Prompt]:
-    """One a line, with slots in [[double brackets]] or after a tab, as spreadsheets paste them."""
+    """One a line, with slots in [[double brackets]] or after a tab, as spreadsheets paste them.
+
+    A line `intent: NAME` is the intent of the prompts under it.
+    """
     lines = [(n, line) for n, line in enumerate(_LINE_END.split(text), 1) if line.strip()]
     if lines and _header_score(None, lines[0][1].split("\t")):
         if "\t" in lines[0][1]:
             return _from_table(read_delimited(text, partial(_header_score, None)), None)
         del lines[0]
-    cells = ((number, line.strip().partition("\t")) for number, line in lines)
-    return _prompts(
-        (number, prompt, slots.replace("\t", "|")) for number, (prompt, _, slots) in cells
-    )
+    return _prompts(_pasted_rows(lines))
+
+
+def _pasted_rows(lines: Iterable[tuple[int, str]]) -> Iterator[_Row]:
+    intent = None
+    for number, line in lines:
+        if heading := _INTENT_LINE.fullmatch(line):
+            intent = heading[1]
+        else:
+            prompt, _, slots = line.strip().partition("\t")
+            yield number, prompt, slots.replace("\t", "|"), intent
 
 
 def read_prompt_file(name: str, data: bytes, column: str | None = None) -> list[Prompt]:
@@ -54,13 +66,19 @@ def read_prompt_file(name: str, data: bytes, column: str | None = None) -> list[
 
 def as_pasted(prompts: Sequence[Prompt]) -> str | None:
     """The lines that `read_pasted_prompts` reads as these prompts, if there are such lines."""
-    text = "\n".join(map(_marked, prompts))
+    lines, intent = [], None
+    for prompt in prompts:
+        if prompt.intent != intent:
+            intent = prompt.intent
+            lines.append(f"intent: {intent or ''}")
+        lines.append(_marked(prompt))
+    text = "\n".join(lines)
     try:
         again = read_pasted_prompts(text)
     except InvalidInputError:
         return None
-    same = [(one.text, set(one.slots)) for one in again] == [
-        (one.text, set(one.slots)) for one in prompts
+    same = [(one.text, set(one.slots), one.intent) for one in again] == [
+        (one.text, set(one.slots), one.intent) for one in prompts
     ]
     return text if same else None
 
@@ -82,7 +100,7 @@ def _singular(name: str) -> str:
 def _header_score(column: str | None, names: Sequence[str]) -> int:
     wanted = (_singular(column),) if column else _PROMPT_NAMES
     found = set(map(_singular, names))
-    return 0 if found.isdisjoint(wanted) else 1 + len(found.intersection(_SLOT_NAMES))
+    return 0 if found.isdisjoint(wanted) else 1 + len(found & {*_SLOT_NAMES, *_INTENT_NAMES})
 
 
 def _from_table(table: Table, column: str | None) -> list[Prompt]:
@@ -90,22 +108,23 @@ def _from_table(table: Table, column: str | None) -> list[Prompt]:
         return [one for one in table.columns if _singular(one.name) in names]
 
     found = named(_singular(column)) if column else named("prompt") or named(*_PROMPT_NAMES)
-    slots = named(*_SLOT_NAMES)
-    if len(found) != 1 or len(slots) > 1:
+    optional = named(*_SLOT_NAMES), named(*_INTENT_NAMES)
+    if len(found) != 1 or any(len(columns) > 1 for columns in optional):
         names = ", ".join(quoted(one.name) for one in table.columns[:30]) or "none"
         raise InvalidInputError(
             f"It is not clear which column holds the prompts. The columns are: {names}. Give the"
-            " file one column headed “prompt” and at most one headed “slots”, or name the column."
+            " file one column headed “prompt” and at most one each headed “slots” and “intent”, or"
+            " name the column."
         )
-    slot_cells = slots[0].cells if slots else [None] * len(table.lines)
-    return _prompts(zip(table.lines, found[0].cells, slot_cells, strict=True))
+    slots, intents = (one[0].cells if one else [None] * len(table.lines) for one in optional)
+    return _prompts(zip(table.lines, found[0].cells, slots, intents, strict=True))
 
 
 def _prompts(rows: Iterable[_Row]) -> list[Prompt]:
     prompts, problems = [], []
-    for line, text, slots in rows:
+    for line, *cells in rows:
         try:
-            prompts.append(prompt_of(text, slots))
+            prompts.append(prompt_of(*cells))
         except CellError as error:
             problems.append((line, str(error)))
     if problems:
@@ -113,7 +132,7 @@ def _prompts(rows: Iterable[_Row]) -> list[Prompt]:
     return prompts
 
 
-def prompt_of(text_cell: Cell, slots_cell: Cell) -> Prompt:
+def prompt_of(text_cell: Cell, slots_cell: Cell, intent_cell: Cell = None) -> Prompt:
     written = read_text(text_cell)
     text = _MARKED_SLOT.sub(r"\1", written)
     if not text.strip():
@@ -125,4 +144,4 @@ def prompt_of(text_cell: Cell, slots_cell: Cell) -> Prompt:
             f"the slot {quoted(absent[0].value)} does not occur in {quoted(text)}."
             " Separate several slots with |"
         )
-    return Prompt(text=text, slots=slots)
+    return Prompt(text=text, slots=slots, intent=read_id(intent_cell))

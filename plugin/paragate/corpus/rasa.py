@@ -1,4 +1,4 @@
-"""Rasa's NLU training data: an intent for each prompt, and its slots as entities."""
+"""Rasa's NLU training data: each prompt under its intent, and its slots as entities."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ from paragate.store.exported import ExportRow
 from paragate_workers.text import words
 
 # Rasa decodes every \u in a file that is all ASCII, so the comment holds a dash that is not.
-HEADER = '# Paragate – an intent for each prompt\nversion: "3.1"\n'
+HEADER = '# Paragate – a block for each prompt\nversion: "3.1"\n'
 
 # An example is one line, and YAML forbids control characters.
 _BREAKS = regex.compile(r"[\s\p{Cc}\p{Cs}\ufeff\ufffe\uffff]+")
@@ -46,10 +46,10 @@ class Intents:
         if self._prompt_id is None:
             yield "nlu:\n"
         self._prompt_id, self._origin = row.prompt_id, row.origin
-        # Two prompts can begin with the same words.
-        name = f"{_name(row.source)}_{row.prompt_id[:8]}"
+        # Rasa joins the blocks of one intent. Two prompts with none can begin with the same words.
+        name = row.intent or f"{_name(row.source)}_{row.prompt_id[:8]}"
         yield f"- intent: {_quoted(name)}\n  metadata:\n    prompt: {_quoted(row.source)}\n"
-        if row.origin == "machine":  # Rasa joins the blocks of one intent
+        if row.origin == "machine":
             yield "    origin: machine\n"
         yield "  examples:\n" if self._with_labels else "  examples: |\n"
 

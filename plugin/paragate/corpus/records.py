@@ -18,6 +18,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 
 class Record(TypedDict):
     source: str
+    intent: str | None
     paraphrase: str
     worker: str | None
     incorrect: bool
@@ -41,6 +42,7 @@ def result_records(
         for index, (place, text) in enumerate(zip(entry.places, assessment.texts, strict=True)):
             placed[place] = Record(
                 source=entry.written.prompt.text,
+                intent=entry.written.prompt.intent,
                 paraphrase=entry.written.texts[index],
                 worker=entry.written.worker,
                 incorrect=filtered[index].incorrect,
@@ -121,7 +123,8 @@ def _write_csv(file: TextIO, records: Iterable[Record]) -> None:
     names = ["number", "source", "paraphrase", "worker", "incorrect", "labels", "decision"]
     records = list(records)
     rated = _ratings(records[0]) if records else {}
-    writer.writerow([*names, "findings", *(f"score_{name}" for name in SCORES), *rated, "unsure"])
+    score_names = [f"score_{name}" for name in SCORES]
+    writer.writerow([*names, "findings", *score_names, *rated, "unsure", "intent"])
     for number, record in enumerate(records, 1):
         texts = [
             record["source"],
@@ -140,6 +143,7 @@ def _write_csv(file: TextIO, records: Iterable[Record]) -> None:
                 *scores,
                 *_ratings(record).values(),
                 str(record["unsure"]).lower(),
+                spreadsheet_text(record["intent"] or ""),
             ]
         )
 

@@ -13,6 +13,7 @@ class ExportRow:
     paraphrase: str
     origin: Literal["worker", "machine"]
     accepted: bool
+    intent: str | None = None
     labels: tuple[str, ...] = ()
     unsure: bool = False
     scores: dict[str, float] | None = None

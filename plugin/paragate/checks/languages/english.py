@@ -19,5 +19,10 @@ def _load_assessor(models_folder: Path | None) -> Assesses:
 
 
 ENGLISH = Language(
-    code="en", name="English", words=words, load_hints=_load_hints, load_assessor=_load_assessor
+    code="en",
+    name="English",
+    words=words,
+    load_hints=_load_hints,
+    load_assessor=_load_assessor,
+    accepts_intent=True,
 )

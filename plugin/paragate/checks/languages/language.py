@@ -11,7 +11,7 @@ from paragate.checks.deep.reading import Pair
 from paragate.checks.results import EarlierSet, Hint, SetAssessment
 from paragate.checks.steps import Steps
 from paragate.errors import InvalidInputError
-from paragate_workers.work import Prompt, WrittenSet
+from paragate_workers.work import Accept, Prompt, WrittenSet
 
 
 class GivesHints(Protocol):
@@ -53,6 +53,13 @@ class Language:
     is_written_in: Callable[[str], bool] = lambda text: False  # for certain, by its script
     extra_modules: tuple[str, ...] = ()
     checks_off: tuple[str, ...] = ()  # labels that are never given, and score 0
+    accepts_intent: bool = False  # its assessor then gives sentence vectors too
+
+    def check_accepts(self, accept: Accept) -> None:
+        if accept == "intent" and not self.accepts_intent:
+            raise InvalidInputError(
+                f"{self.name} texts cannot be accepted by intent, only by meaning."
+            )
 
     def check_installed(self) -> None:
         if not all(map(find_spec, self.extra_modules)):

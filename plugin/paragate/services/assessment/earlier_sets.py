@@ -14,9 +14,12 @@ from paragate.store.tables import ProjectPrompt, StoredSet, Submission
 from paragate_workers.work import Prompt, WrittenSet
 
 _PLACE = (StoredSet.submitted_at, StoredSet.id)
-_WRITTEN = (StoredSet.slots, StoredSet.texts, StoredSet.seconds, StoredSet.summary)
+WRITTEN = (  # what `written_set` reads
+    *(StoredSet.slots, StoredSet.texts, StoredSet.seconds),
+    *(ProjectPrompt.text, ProjectPrompt.intent, Submission.accept),
+)
 _BEFORE = (
-    select(*_PLACE, *_WRITTEN, ProjectPrompt.text, Submission.worker_id)
+    select(*_PLACE, *WRITTEN, StoredSet.summary, Submission.worker_id)
     .join_from(StoredSet, ProjectPrompt)
     .join(Submission, Submission.id == StoredSet.submission_id)
     .where(tuple_(*_PLACE) < tuple_(bindparam("at", type_=UtcTime), bindparam("set")))
@@ -28,30 +31,28 @@ _PEERS = _BEFORE.where(StoredSet.prompt_id == bindparam("of")).limit(PEER_SETS +
 
 
 async def earlier_than(
-    tx: Transaction, sets: Sequence[tuple[StoredSet | Row[*tuple[Any, ...]], str, int | None]]
+    tx: Transaction, sets: Sequence[tuple[StoredSet | Row[*tuple[Any, ...]], int | None]]
 ) -> list[EarlierSet]:
-    """`sets` are in time order, each with its prompt's text and its verified worker."""
+    """`sets` are in time order, each with its verified worker."""
     first = {"at": sets[0][0].submitted_at, "set": sets[0][0].id}
-    workers = {worker_id for _, _, worker_id in sets if worker_id}
-    prompts = {stored.prompt_id for stored, _, worker_id in sets if worker_id}
+    workers = {worker_id for _, worker_id in sets if worker_id}
+    prompts = {stored.prompt_id for stored, worker_id in sets if worker_id}
     found = {}
     for latest, owners in ((_HISTORY, workers), (_PEERS, prompts)):
         for owner in owners:
             for row in await tx.db.execute(latest, first | {"of": owner}):
                 found[row.submitted_at, row.id] = row
     return [
-        EarlierSet(written=written_set(row, row.text, row.worker_id), summary=tuple(row.summary))
+        EarlierSet(written=written_set(row, row.worker_id), summary=tuple(row.summary))
         for _, row in sorted(found.items())
     ]
 
 
-def written_set(
-    stored: StoredSet | Row[*tuple[Any, ...]], prompt: str, worker_id: int | None
-) -> WrittenSet:
+def written_set(row: Row[*tuple[Any, ...]], worker_id: int | None) -> WrittenSet:
     # Unverified work has no worker here: it neither reads nor joins anybody's history.
     return WrittenSet(
-        prompt=Prompt(text=prompt, slots=tuple(stored.slots)),
-        texts=tuple(stored.texts),
+        prompt=Prompt(text=row.text, slots=tuple(row.slots), intent=row.intent, accept=row.accept),
+        texts=tuple(row.texts),
         worker=str(worker_id) if worker_id else None,
-        seconds=stored.seconds,
+        seconds=row.seconds,
     )

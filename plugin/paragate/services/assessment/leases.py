@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, exists, false, func, select, true, union_all
 from sqlalchemy.orm import aliased
 
-from paragate.services.assessment.earlier_sets import earlier_than, written_set
+from paragate.services.assessment.earlier_sets import WRITTEN, earlier_than, written_set
 from paragate.services.assessment.model_client import AssessCall
 from paragate.services.assessment.model_versions import correction_for
 from paragate.services.core.backend import Backend, Transaction
@@ -70,8 +70,9 @@ _WAITING = {
 }
 _SETS = (
     select(StoredSet.id, StoredSet.submission_id, StoredSet.prompt_id, StoredSet.submitted_at)
-    .add_columns(StoredSet.slots, StoredSet.texts, StoredSet.seconds, ProjectPrompt.text)
-    .join(ProjectPrompt)
+    .add_columns(*WRITTEN)
+    .join_from(StoredSet, ProjectPrompt)
+    .join(Submission, Submission.id == StoredSet.submission_id)
     .where(StoredSet.submission_id.in_(_IDS))
     .order_by(StoredSet.submitted_at, StoredSet.id)
 )
@@ -137,7 +138,7 @@ async def lease_batch(backend: Backend, queue: Queue) -> Lease | None:
 
 
 async def call_for(backend: Backend, lease: Lease) -> AssessCall:
-    sets = [(row, row.text, lease.submissions[row.submission_id][0]) for row in lease.sets]
+    sets = [(row, lease.submissions[row.submission_id][0]) for row in lease.sets]
     async with backend.read() as tx:
         return AssessCall(
             language=lease.language,

@@ -43,4 +43,5 @@ class WorkerInput(BaseModel):
 
 class NewPrompt(RequesterInput):
     text: PromptText
+    intent: Id | None = Field(default=None, description="A worker's page cannot set it.")
     slots: list[PromptText] = Field(default=[], max_length=limits.SLOTS_PER_PROMPT)

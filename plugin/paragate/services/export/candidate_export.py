@@ -15,10 +15,10 @@ _PLACE = (MachineCandidate.prompt_id, MachineCandidate.id)
 async def candidates_on_prompts(
     tx: Transaction, prompts: Sequence[ProjectPrompt]
 ) -> list[ExportRow]:
-    slots = {prompt.id: tuple(prompt.slots) for prompt in prompts}
+    by_id = {prompt.id: prompt for prompt in prompts}
     accepted = in_state(prompts[0].project_id, "accepted").order_by(*_PLACE)
-    found = await tx.db.scalars(accepted.where(MachineCandidate.prompt_id.in_(slots)))
-    return [_row(one, slots[one.prompt_id]) for one in found]
+    found = await tx.db.scalars(accepted.where(MachineCandidate.prompt_id.in_(by_id)))
+    return [_row(one, by_id[one.prompt_id]) for one in found]
 
 
 async def other_candidates(backend: Backend, project_id: str) -> AsyncIterator[list[ExportRow]]:
@@ -30,15 +30,16 @@ async def other_candidates(backend: Backend, project_id: str) -> AsyncIterator[l
             found = (await tx.db.scalars(rest.limit(AT_ONCE))).all()
         if not found:
             return
-        yield [_row(one, ()) for one in found]
+        yield [_row(one, None) for one in found]
         rest = wanted.where(tuple_(*_PLACE) > (found[-1].prompt_id, found[-1].id))
 
 
-def _row(candidate: MachineCandidate, slots: tuple[str, ...]) -> ExportRow:
+def _row(candidate: MachineCandidate, prompt: ProjectPrompt | None) -> ExportRow:
     return ExportRow(
         prompt_id=candidate.prompt_id,
         source=candidate.source,
-        slots=slots,
+        slots=tuple(prompt.slots) if prompt else (),
+        intent=prompt.intent if prompt else None,
         paraphrase=candidate.paraphrase,
         origin="machine",
         accepted=True,

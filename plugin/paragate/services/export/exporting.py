@@ -180,6 +180,7 @@ def _rows(
         yield ExportRow(
             prompt_id=prompt.id,
             source=prompt.text,
+            intent=prompt.intent,
             slots=tuple(stored.slots),
             paraphrase=text.strip(),
             origin="worker",

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from pydantic import Field
-from sqlalchemy import select
+from sqlalchemy import or_, select
 
 from paragate.errors import NotFoundError
 from paragate.services.core.backend import Transaction
@@ -21,7 +21,7 @@ _ORDERS = {
 
 
 class PromptQuery(SortedQuery):
-    search: Id | None = Field(default=None, description="A part of the prompt's text.")
+    search: Id | None = Field(default=None, description="A part of the prompt's text or intent.")
     show: Literal["confirmed", "ambiguous", "unconfirmed"] = "confirmed"
     sort: Literal["position", "least_covered", "most_covered", "most_errors"] = "position"
 
@@ -30,6 +30,7 @@ class PromptQuery(SortedQuery):
 class PromptView:
     id: str
     text: str
+    intent: str | None
     slots: list[str]  # of an unconfirmed prompt: those that the first worker's page named
     confirmed: bool
     sets: int
@@ -49,7 +50,8 @@ async def list_prompts(tx: Transaction, project_id: str, query: PromptQuery) -> 
     if query.show == "ambiguous":
         rows = rows.filter_by(looks_ambiguous=True)
     if query.search:
-        rows = rows.where(ProjectPrompt.text.icontains(query.search, autoescape=True))
+        searched = (ProjectPrompt.text, ProjectPrompt.intent)
+        rows = rows.where(or_(*(one.icontains(query.search, autoescape=True) for one in searched)))
     value, descending = _ORDERS[query.sort]
     page = await sorted_by(tx.db, rows, value, ProjectPrompt.id, query, descending=descending)
     return Page(items=[await _view(tx, row[0]) for row in page.items], next=page.next)

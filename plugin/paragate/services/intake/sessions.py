@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from sqlalchemy import select
+
 from paragate.errors import UnauthorizedError
 from paragate.services.core.backend import Backend, Transaction
 from paragate.services.core.fields import NewPrompt
 from paragate.services.core.links import row_named
 from paragate.services.intake import dealing
 from paragate.services.projects.options import ProjectOptions, options_of
-from paragate.store.tables import Deal, Submission
+from paragate.store.tables import Deal, ProjectPrompt, Submission
 from paragate_workers.work import Prompt
 
 # Hints end with the token, but finished work is still taken for this long.
@@ -73,4 +75,7 @@ async def prompt_of_session(backend: Backend, ticket: Ticket, prompt_id: str) ->
         submission = await submission_of(tx, ticket)
         if not (deal := await tx.db.get(Deal, (submission.id, prompt_id))):
             (deal,) = await dealing.confirmed_prompts(tx, submission.project_id, [prompt_id])
-        return submission.language, Prompt(text=deal.text, slots=tuple(deal.slots))
+        intent = await tx.db.scalar(select(ProjectPrompt.intent).filter_by(id=prompt_id))
+        return submission.language, Prompt(
+            text=deal.text, slots=tuple(deal.slots), intent=intent, accept=submission.accept
+        )

@@ -87,6 +87,7 @@ async def reset_breaker(backend: Backend, project_id: str, actor: str) -> Projec
 
 async def _set_options(tx: Transaction, project: Project, options: ProjectOptions) -> None:
     LANGUAGES[options.language].check_installed()
+    LANGUAGES[options.language].check_accepts(options.accept)
     if platform := options.platform:
         if setting := platform.missing_setting():
             raise InvalidInputError(f"A {platform.title} study needs {setting} on the server.")

@@ -15,6 +15,7 @@ from paragate.services.payments import lifecycle
 from paragate.services.reputation.standing import rerate_writers
 from paragate.store.statements import for_each_row, upserting
 from paragate.store.tables import ProjectPrompt, StoredSet, Submission
+from paragate_workers.work import Prompt
 
 _PROMPTS_A_TURN = 2_000
 
@@ -23,6 +24,12 @@ def prompt_id_for(project_id: str, text: str) -> str:
     # A page's markup may space a prompt otherwise than the requester's file did.
     plain = " ".join(text.split())
     return hashlib.sha256(f"{project_id}\n{plain}".encode()).hexdigest()[:24]
+
+
+def as_given(prompt: Prompt) -> NewPrompt:
+    """A known prompt that a file gives again without slots or an intent keeps its own."""
+    given = {"text": prompt.text, "slots": prompt.slots, "intent": prompt.intent}
+    return NewPrompt.model_validate({name: value for name, value in given.items() if value})
 
 
 async def add_prompts(backend: Backend, project_id: str, prompts: Sequence[NewPrompt]) -> list[str]:
@@ -61,13 +68,15 @@ async def _add(tx: Transaction, project_id: str, given: dict[str, NewPrompt]) ->
         one.confirmed = True
         if "slots" in prompt.model_fields_set:
             one.slots = prompt.slots
+        if "intent" in prompt.model_fields_set:
+            one.intent = prompt.intent
     rows = [
-        {"id": prompt_id, "text": prompt.text, "slots": prompt.slots, "position": position}
+        {"id": prompt_id, "position": position, **prompt.model_dump()}
         for position, (prompt_id, prompt) in enumerate(given.items(), start)
     ]
     new = upserting(tx.db, ProjectPrompt).values(project_id=project_id, confirmed=True)
     # A worker's page may have named it since the query above.
-    confirm = {"confirmed": True, "slots": new.excluded.slots}
+    confirm = {"confirmed": True, "slots": new.excluded.slots, "intent": new.excluded.intent}
     await for_each_row(tx.db, new.on_conflict_do_update(index_elements=["id"], set_=confirm), rows)
 
 

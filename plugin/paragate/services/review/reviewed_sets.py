@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, func, select
 
 from paragate.checks.languages import DEFAULT
 from paragate.checks.results import EarlierSet
-from paragate.services.assessment.earlier_sets import earlier_than, written_set
+from paragate.services.assessment.earlier_sets import WRITTEN, earlier_than, written_set
 from paragate.services.core.backend import Backend
 from paragate.store.labels import STANDS, Labels, opinions_on
 from paragate.store.tables import ProjectPrompt, StoredSet, Submission, TextLabel
@@ -35,33 +35,35 @@ class Reviews:
 
 async def read_reviews(backend: Backend) -> Reviews:
     async with backend.read() as tx:
-        english = Submission.language == DEFAULT.code
+        # Labels given by intent would teach the detector that a change of meaning is right.
+        english = (Submission.language == DEFAULT.code) & (Submission.accept == "meaning")
         assessed = (english, ~Submission.withdrawn, StoredSet.cheating.is_not(None))
         labelled = select(TextLabel.set_id).where(STANDS)
         latest = (
-            select(StoredSet, ProjectPrompt.text, _SUSPECT)
-            .join(ProjectPrompt)
+            select(StoredSet, _SUSPECT.label("suspect"), *WRITTEN)
+            .join_from(StoredSet, ProjectPrompt)
             .join(Submission, Submission.id == StoredSet.submission_id)
             .where(*assessed, StoredSet.id.in_(labelled))
             .order_by(StoredSet.id.desc())
             .limit(MOST_SETS)
         )
         rows = (await tx.db.execute(latest)).all()
-        opinions = await opinions_on(tx.db, [stored.id for stored, _, _ in rows])
+        opinions = await opinions_on(tx.db, [row.StoredSet.id for row in rows])
         counts = select(func.count(), func.count().filter(_SUSPECT)).select_from(StoredSet)
         total, suspects = (await tx.db.execute(counts.join(Submission).where(*assessed))).one()
     sets = [
         ReviewedSet(
             stored=stored,
-            written=written_set(stored, prompt, stored.worker_id),
+            written=written_set(row, stored.worker_id),
             labels={
                 place: [*said.values()][-1]
                 for place in range(len(stored.texts))
                 if (said := opinions.get((stored.id, place)))
             },
-            suspect=bool(suspect),
+            suspect=bool(row.suspect),
         )
-        for stored, prompt, suspect in rows
+        for row in rows
+        for stored in [row.StoredSet]
     ]
     return Reviews(sets=sets, suspect_share=suspects / max(1, total))
 
@@ -69,4 +71,4 @@ async def read_reviews(backend: Backend) -> Reviews:
 async def context_of(backend: Backend, one: ReviewedSet) -> list[EarlierSet]:
     """As the assess job gives it to the models."""
     async with backend.read() as tx:
-        return await earlier_than(tx, [(one.stored, one.written.prompt.text, one.stored.worker_id)])
+        return await earlier_than(tx, [(one.stored, one.stored.worker_id)])

@@ -5,6 +5,7 @@ import { csrf } from "./page.js";
 
 const LINES_SHOWN = 200;
 const SLOT = /(\[\[[^[\]]+\]\])/;
+const INTENT = /^\s*intent\s*:/i;
 const words = new Intl.Segmenter(undefined, { granularity: "word" });
 
 function* piecesOf(line) {
@@ -38,6 +39,9 @@ function draw(box, marker) {
   const lines = box.value.split("\n");
   const rows = lines.slice(0, LINES_SHOWN).flatMap((line, number) => {
     if (!line.trim()) return [];
+    if (INTENT.test(line)) {
+      return [Object.assign(document.createElement("p"), { className: "quiet", textContent: line })];
+    }
     const [prompt, ...otherCells] = line.split("\t");
     const row = Object.assign(document.createElement("p"), { dir: "auto" });
     [...piecesOf(prompt)].forEach(({ text, isWord, isSlot }, at) => {

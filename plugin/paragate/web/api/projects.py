@@ -99,7 +99,7 @@ async def change_project(call: Call, project_id: Id, body: ProjectChanges) -> Pr
 
 @routes.post("/api/v1/projects/{project_id}/prompts", "admin")
 async def add_project_prompts(call: Call, project_id: Id, body: NewPrompts) -> StoredPrompts:
-    """Add prompts, change their slots, or confirm those that workers' pages have named."""
+    """Add prompts, change their slots or intent, or confirm those that pages have named."""
     ids = await projects.add_project_prompts(call.backend, project_id, body.prompts, call.actor)
     return StoredPrompts(prompts=_stored(ids, body.prompts))
 

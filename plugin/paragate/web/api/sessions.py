@@ -16,6 +16,7 @@ from paragate.services.intake.submit import FinishedWork, submit
 from paragate.store.tables import Deal
 from paragate.web.call import Call
 from paragate.web.routing import Routes
+from paragate_workers.work import Accept
 
 routes = Routes()
 
@@ -50,6 +51,7 @@ class SessionView(Receipt):
     submitted: bool
     paraphrases_per_prompt: int
     project_name: str
+    accept: Accept
     instructions: str | None
 
 
@@ -142,6 +144,7 @@ def _view(call: Call, session: Session) -> SessionView:
         submitted=session.submission.submitted_at is not None,
         paraphrases_per_prompt=session.submission.fields,
         project_name=session.options.name,
+        accept=session.submission.accept,
         instructions=session.options.instructions,
         **vars(_receipt(call, session)),
     )

@@ -4,6 +4,7 @@ import asyncio
 
 from paragate.corpus.prompt_files import read_pasted_prompts, read_prompt_file
 from paragate.services.core.fields import NewPrompt
+from paragate.services.projects.prompts import as_given
 from paragate.web.dashboard.formats import counted
 from paragate.web.dashboard.visit import Visit
 from paragate_workers.work import Prompt
@@ -18,11 +19,7 @@ async def uploaded_prompts(visit: Visit) -> list[Prompt]:
 
 async def given_prompts(visit: Visit) -> list[NewPrompt]:
     pasted = await asyncio.to_thread(read_pasted_prompts, visit.form.get("prompts", ""))
-    # A known prompt that is given again without slots keeps its own.
-    return [
-        NewPrompt(text=one.text, slots=list(one.slots)) if one.slots else NewPrompt(text=one.text)
-        for one in [*pasted, *await uploaded_prompts(visit)]
-    ]
+    return [as_given(one) for one in [*pasted, *await uploaded_prompts(visit)]]
 
 
 def describe_prompts(ids: list[str]) -> str:

@@ -66,6 +66,15 @@ async def set_slots(visit: Visit) -> Done:
     return Done(notice="Saved. New sessions get these slots.")
 
 
+@section.action("intent", "admin")
+async def set_intent(visit: Visit) -> Done:
+    async with visit.backend.read() as tx:
+        found = await prompt_detail(tx, visit.project.id, visit.fields(Which).prompt)
+    changed = NewPrompt(text=found.text, intent=visit.form.get("intent", "").strip() or None)
+    await add_project_prompts(visit.backend, visit.project.id, [changed], visit.call.actor)
+    return Done(notice="Saved. Its paraphrases move with it.")
+
+
 @section.action("confirm", "admin")
 async def confirm(visit: Visit) -> Done:
     ids = [name.removeprefix("pick-") for name in visit.form if name.startswith("pick-")]

@@ -19,7 +19,7 @@ from paragate.services.intake.importing.matching import Match, match_rows
 from paragate.services.intake.importing.naming import NamedRow, name_rows
 from paragate.services.intake.importing.report import ImportReport
 from paragate.services.payments.lifecycle import UNDECIDED
-from paragate.services.projects.prompts import check_room
+from paragate.services.projects.prompts import as_given, check_room
 from paragate.store.tables import ProjectPrompt
 
 _PER_QUERY = 2_000
@@ -52,8 +52,8 @@ async def plan_import(backend: Backend, project_id: str, listing: Listing) -> Pl
             _note(plan, match, batches)
             for key, one in sets_of(project_id, match.named.row).items():
                 if not match.left_out and key not in prompts:
-                    prompts[key] = NewPrompt(text=one.prompt.text, slots=list(one.prompt.slots))
-    plan.prompts = await _unconfirmed(backend, project_id, prompts)
+                    prompts[key] = as_given(one.prompt)
+    plan.prompts = await _news(backend, project_id, prompts)
     return plan
 
 
@@ -116,14 +116,17 @@ def _ids_of_two_workers(rows: Sequence[NamedRow]) -> Iterator[tuple[int, str]]:
             )
 
 
-async def _unconfirmed(
+async def _news(
     backend: Backend, project_id: str, prompts: dict[str, NewPrompt]
 ) -> list[NewPrompt]:
+    """Of a prompt that the project has confirmed, a file can only fill in a missing intent."""
     async with backend.read() as tx:
         for some in in_turns(list(prompts), _PER_QUERY):
-            confirmed = select(ProjectPrompt.id).filter_by(confirmed=True)
-            for prompt_id in await tx.db.scalars(confirmed.where(ProjectPrompt.id.in_(some))):
-                del prompts[prompt_id]
+            confirmed = select(ProjectPrompt.id, ProjectPrompt.intent).filter_by(confirmed=True)
+            for key, intent in await tx.db.execute(confirmed.where(ProjectPrompt.id.in_(some))):
+                given = prompts.pop(key)
+                if given.intent and not intent:
+                    prompts[key] = NewPrompt(text=given.text, intent=given.intent)
         if prompts:
             await check_room(tx, project_id, list(prompts))
     return list(prompts.values())
