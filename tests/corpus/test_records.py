@@ -1,12 +1,15 @@
 import csv
 import json
 
+import click
 import pytest
 
 from paragate.checks.results import LABELS, SetAssessment, TextAssessment
+from paragate.cli.filter_options import filter_options
 from paragate.corpus.records import result_records, write_records
 from paragate_workers.filters import Filter
 from paragate_workers.work import Finding
+from tests.support.office import assessment_of, judged
 
 TEXT = TextAssessment(incorrect=False, labels=(), scores=dict.fromkeys(("incorrect", *LABELS), 0.1))
 FINDINGS = (Finding(kind="all", message="m"), Finding(kind="second", message="m", text_index=1))
@@ -59,3 +62,27 @@ def test_an_interrupted_write_leaves_the_earlier_output_alone(records, tmp_path)
     with pytest.raises(KeyboardInterrupt):
         write_records(output, interrupted())
     assert [(path, path.read_text()) for path in folder.iterdir()] == [(output, "earlier")]
+
+
+@pytest.mark.parametrize(
+    ("options", "incorrect"),
+    [
+        ([], [False, False, True]),
+        (["--filter", "strict"], [False, True, True]),
+        (["--filter", "strict", "--keep-label", "misspelling"], [False, True, False]),
+    ],
+)
+def test_the_commands_options_choose_which_records_are_incorrect(read, options, incorrect):
+    texts = [judged("fine", 0.05), judged("semantic", 0.5), judged("misspelling", 0.97)]
+    entries = read("source,paraphrase\n" + "".join(f"Order tea,{text}\n" for text in texts))
+    assessments = [assessment_of(entry.written) for entry in entries]
+    found = []
+
+    @click.command()
+    @filter_options
+    def command(text_filter):
+        found.extend(result_records(entries, assessments, ["pay"] * 3, text_filter))
+
+    command(options, standalone_mode=False)
+    assert [one["incorrect"] for one in found] == incorrect
+    assert [one["unsure"] for one in found] == [False, True, False]

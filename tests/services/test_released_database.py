@@ -20,11 +20,13 @@ from types import SimpleNamespace
 import pytest
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import DateTime, MetaData, text
+from sqlalchemy import DateTime, MetaData, delete, select, text
 from sqlalchemy.ext.asyncio import create_async_engine
 from standardwebhooks.webhooks import Webhook
 
 from paragate.services.core.backend import open_backend
+from paragate.settings import Settings
+from paragate.store.tables import StoredSet, Tally, TextLabel
 from tests.support import internals
 from tests.support.api import api_of
 from tests.support.fake_prolific import FakeProlific
@@ -120,13 +122,17 @@ class Upgraded:
             assert answer.status in (200, 409)
 
 
-@pytest.fixture
-async def upgraded(database_url):
+async def store_release(database_url):
     driver = "+aiosqlite:" if database_url.startswith("sqlite") else "+asyncpg:"
     engine = create_async_engine(database_url.replace(":", driver, 1))
     async with engine.begin() as connection:
         await connection.run_sync(load)
     await engine.dispose()
+
+
+@pytest.fixture
+async def upgraded(database_url):
+    await store_release(database_url)
     with FakeProlific() as fake, Receiver() as receiver:
         for listed in RELEASED["prolific"]:
             fake.add(*listed)
@@ -364,3 +370,19 @@ async def test_a_set_that_was_paid_before_the_upgrade_is_not_paid_under_another_
     await upgraded.submit(session["token"], paid["prompt_id"], paid["texts"])
     await upgraded.run_jobs()
     assert (await upgraded.api.get(f"{WEBHOOK}/submissions/again/gate"))["decision"] == "hold"
+
+
+async def test_the_releases_counts_are_made_again_by_the_new_default_filter(database_url):
+    await store_release(database_url)
+    async with open_backend(Settings(database=database_url)) as backend:
+        async with backend.write() as tx:  # so that any count left from the release shows
+            doubt = {"labels": ["semantic"], "scores": {"incorrect": 0.97, "semantic": 0.97}}
+            texts = 0
+            for one in await tx.db.scalars(select(StoredSet)):
+                one.text_results = [doubt for _ in one.text_results]
+                texts += len(one.text_results)
+            await tx.db.execute(delete(TextLabel))
+        await internals.bring_counts_up_to_date(backend)
+        counts = await Office(backend).rows(Tally, kind="labels")
+    assert {one.key for one in counts} == {"semantic"}
+    assert sum(one.count for one in counts) == texts

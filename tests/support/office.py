@@ -4,6 +4,7 @@ Cheating scores are given here, so that a test of the money rules does not depen
 opinion; patterns are found for real. The tests in tests/server use the real models.
 """
 
+import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import count
@@ -60,13 +61,26 @@ def unclear(_prompt):
     return [f"Something about boxes {next(_numbers)} maybe"]
 
 
+def judged(label, chance):
+    """A text that the strict filter gives this label, with this chance of being wrong."""
+    return f"Tea {next(_numbers)} is {label} at {chance}"
+
+
+def _text_assessment(text, scores):
+    if not (given := re.search(r" is (\w+) at ([\d.]+)$", text)):
+        return TextAssessment(incorrect=False, labels=(), scores=scores)
+    label, chance = given[1], float(given[2])
+    labels = (label,) if label in LABELS else ()
+    scores = scores | dict.fromkeys(("incorrect", *labels), chance)
+    return TextAssessment(incorrect=bool(labels), labels=labels, scores=scores)
+
+
 def assessment_of(written):
     findings = tuple(find_patterns(written, [], []))
     cheating = 0.98 if findings or "maybe" in "".join(written.texts) else 0.01
     scores = dict.fromkeys(("incorrect", *LABELS), 0.0) | {"cheating": cheating}
-    text = TextAssessment(incorrect=False, labels=(), scores=scores)
     return SetAssessment(
-        texts=(text,) * len(written.texts),
+        texts=tuple(_text_assessment(text, scores) for text in written.texts),
         findings=findings,
         cheating=cheating,
         summary=(),

@@ -35,6 +35,8 @@ class Filter:
         for index, text in enumerate(texts):
             strict = tuple(text["labels"])
             sure = strict and _sure_labels(strict, text["scores"], index in changed)
+            if not self.leaves_out(strict):  # `sure` never leaves out what `strict` keeps
+                sure = tuple(label for label in sure if label in strict)
             labels = sure if self.name == "sure" else strict
             unsure = self.leaves_out(strict) and not self.leaves_out(sure)
             found.append(Filtered(labels, self.leaves_out(labels), unsure))

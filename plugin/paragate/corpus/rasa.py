@@ -34,7 +34,14 @@ class Intents:
             if (row.prompt_id, row.origin) != (self._prompt_id, self._origin):
                 yield from self._start_intent(row)
             if self._with_labels:
-                facts = {"accepted": row.accepted, "labels": row.labels, "origin": row.origin}
+                facts: dict[str, object] = {
+                    "accepted": row.accepted,
+                    "labels": row.labels,
+                    "origin": row.origin,
+                }
+                # YAML reads 1e-05 as text, and four places never print like that.
+                scores = row.scores and {name: round(one, 4) for name, one in row.scores.items()}
+                facts |= {"unsure": row.unsure, "scores": scores}
                 yield f"  - text: |\n      {example}\n    metadata: {json.dumps(facts)}\n"
             else:
                 yield f"    - {example}\n"

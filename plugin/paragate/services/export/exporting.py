@@ -110,8 +110,7 @@ def _unseen(rows: Sequence[ExportRow], seen: set[bytes]) -> Iterator[ExportRow]:
         fact = (
             row.prompt_id,
             normalise(row.paraphrase) or row.paraphrase,
-            row.accepted,
-            row.labels,
+            row.accepted or row.labels,
         )
         digest = hashlib.blake2b(ascii(fact).encode(), digest_size=16).digest()
         if digest not in seen:

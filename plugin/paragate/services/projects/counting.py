@@ -36,25 +36,25 @@ _Changes = dict[str, Counter[Cell]]  # by project
 
 async def recount_changed(backend: Backend, batch: int = _BATCH) -> bool:
     """True while more is waiting."""
-    is_marking = await _mark_some(backend)
     marked = select(Submission).where(Submission.recount.is_(True)).order_by(Submission.id)
-    return await take_turn(backend, "count", marked, recount, size=batch) == batch or is_marking
+    is_full = await take_turn(backend, "count", marked, recount, size=batch) == batch
+    return is_full or await _mark_some(backend)
 
 
 async def _mark_some(backend: Backend) -> bool:
-    """A project whose filter has changed is counted afresh, a few submissions at a time."""
+    """A project whose filter has changed is counted afresh, in turns with the live work."""
     changed = select(Project).where(Project.recount_after.is_not(None)).limit(1)
     async with backend.read() as tx:
-        if not await tx.db.scalar(changed):
+        if not (project := await tx.db.scalar(changed)):
             return False
+    rest = select(Submission.id).filter_by(project_id=project.id).order_by(Submission.id)
+    turn = rest.where(Submission.id > project.recount_after).limit(_BATCH)
     async with backend.write() as tx:
-        if not (project := await tx.db.scalar(locked(changed, Project, skip_busy=True))):
-            return False
-        rest = select(Submission.id).filter_by(project_id=project.id).order_by(Submission.id)
-        turn = rest.where(Submission.id > project.recount_after).limit(_BATCH)
         ids = (await tx.db.scalars(locked(turn, Submission))).all()
         await tx.db.execute(changing(Submission).where(Submission.id.in_(ids)).values(recount=True))
-        project.recount_after = max(ids, default=None)
+        # The project's row comes last, as when settling. Another change has it start again.
+        unmoved = changing(Project).filter_by(id=project.id, recount_after=project.recount_after)
+        await tx.db.execute(unmoved.values(recount_after=max(ids, default=None)))
     return True
 
 

@@ -17,7 +17,7 @@ from paragate.services.payments.webhooks import new_secret, resume
 from paragate.services.projects.options import ProjectOptions, options_of, study_option
 from paragate.services.projects.prompts import add_prompts
 from paragate.services.projects.rates import note_rate
-from paragate.store.statements import locked
+from paragate.store.statements import changing, locked
 from paragate.store.tables import Project, Submission
 
 _OPTIONS_LOCK = "options"  # of all projects, since two may not name one study
@@ -52,7 +52,8 @@ async def change_project(
         new = ProjectOptions.model_validate(project.options | changes)
         await _set_options(tx, project, new)
         if new.text_filter != old.text_filter:
-            project.recount_after = 0
+            # A statement, since the counting job may have moved on from a 0 that was read here.
+            await tx.db.execute(changing(Project).filter_by(id=project_id).values(recount_after=0))
         if "webhook_url" in changes:
             await resume(tx, project)
         if project.breaker_tripped_at and (new.shadow or not new.breaker):

@@ -30,4 +30,4 @@ async def save(visit: Visit) -> Done:
     if not changes:
         return Done(notice="Nothing was changed.")
     await change_project(visit.backend, visit.project.id, changes, visit.call.actor)
-    return Done(notice="Saved. Work that is already decided stays as it is.")
+    return Done(notice="Saved. Payments that are already decided stay as they are.")
