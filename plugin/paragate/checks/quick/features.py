@@ -60,7 +60,7 @@ def proofread_set(written: WrittenSet) -> list[Proofread]:
             "missing_slots": len(missing) / max(1, len(slots)),
         }
         doubts = sorted(
-            (slip for found in (slips, *guesses.values()) for slip in found if slip.suggestions),
+            (slip for found in guesses.values() for slip in found if slip.evidence >= _LIKELY),
             key=lambda slip: -slip.evidence,
         )
         shown = [slip for slip in slips if slip.cause == "mashed" or slip.evidence >= _LIKELY]
@@ -138,7 +138,7 @@ def _has_stray_letter(typed: str, meant: str) -> bool:
 
 def _word_features(reader: Proofreader, new: set[str]) -> dict[str, float]:
     lexicon = reader.lexicon
-    unknown = [word for word in new if not lexicon.knows(word)]
+    unknown = [word for word in new if not (lexicon.knows(word) or lexicon.zipf(word))]
     return {
         "rarest_new_word": min(map(lexicon.zipf, new), default=8),
         "rarest_short_word": min((lexicon.zipf(word) for word in new if len(word) < 4), default=8),

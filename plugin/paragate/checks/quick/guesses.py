@@ -1,5 +1,6 @@
 """Real words that may be slips. These are too unsure for a hint; assessment weighs them."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
@@ -26,7 +27,8 @@ class Guesses:
             token
             for token in written
             if token.key not in wording.vocabulary and not token.is_name
-            if self._lexicon.knows(token.key)
+            if self._lexicon.knows(token.key) and not self._lexicon.is_name(token.key)
+            if not reader.is_borrowed(token, written)
         ]
 
     def near(self, candidates: Collection[str]) -> Iterator[Slip]:
@@ -38,16 +40,18 @@ class Guesses:
             for meant, _, _ in process.extract(
                 token.key, absent, scorer=OSA.distance, score_cutoff=1
             ):
-                if is_slip_for(token.key, meant):
+                if is_slip_for(token.key, meant) and self._lexicon.knows(meant):
                     yield self._slip(token, token, meant, self._lexicon.zipf(meant) - zipf)
 
     def near_commoner_words(self) -> Iterator[Slip]:
-        """Rare words a keystroke from a far commoner one: "wold", "tho"."""
+        """Rare words that are a far commoner one with a letter lost or moved: "wold", "lest"."""
         for token in self._real_words:
             zipf = self._lexicon.zipf(token.key)
             if zipf < (4.7 if len(token.key) < 4 else 3.7) and token.key.isascii():
                 for meant, chance in self._speller.corrections(token.key).items():
-                    if chance - zipf > -1.3 and is_slip_for(token.key, meant):
+                    # A letter that the other word lacks was more likely meant: "telly", "tho".
+                    is_within = Counter(token.key) <= Counter(meant)
+                    if chance - zipf > -1.3 and is_within and is_slip_for(token.key, meant):
                         yield self._slip(token, token, meant, chance - zipf)
 
     def split_compounds(self) -> Iterator[Slip]:

@@ -19,6 +19,11 @@ _LANGUAGES = (
 _UNLISTED_ZIPF = 2.0  # the lists end at 3
 _SURE_LEAD = 5.0
 _DOUBTFUL_LEAD = 1.0
+_FOREIGN_GAP = 0.7  # a word this much commoner in another language belongs to that one
+# An everyday word that is this much commoner in English than in the other language is English.
+_ENGLISH_GAP = 1.0
+_EVERYDAY_ZIPF = 4.3
+_LONGEST_BORROWING = 4  # words
 _OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]")
 _DETECTED_CHARACTERS = 200
 
@@ -57,10 +62,16 @@ class Languages:
         rows = slice(self._hashes.searchsorted(key), self._hashes.searchsorted(key, "right"))
         return dict(zip(self._languages[rows].tolist(), self._zipfs[rows].tolist(), strict=True))
 
-    def judge(self, words: Sequence[str]) -> LanguageEvidence:
+    def judge(self, words: Sequence[str], own: Sequence[str]) -> LanguageEvidence:
+        """`own` are words that the writer chose, and that no translation would have kept."""
         if not words:
             return LanguageEvidence()
-        lead, foreign_words = self._likeliest_other(words)
+        lead, foreign_words, likeliest = self._likeliest_other(words)
+        # English names a dish or a song in a few foreign words, and says the rest in its own.
+        english = {word for word in own if self._is_english(word, likeliest)}
+        others = [word for word in words if self._lexicon.zipf(word) < _EVERYDAY_ZIPF]
+        if english and max(foreign_words, len(others)) <= _LONGEST_BORROWING:
+            return LanguageEvidence()
         unknown = sum(not self._lexicon.knows(word) for word in words)
         if unknown and foreign_words >= 2 and lead >= _SURE_LEAD:
             foreign = True
@@ -73,7 +84,21 @@ class Languages:
             foreign=foreign, lead=lead, foreign_words=foreign_words, unknown_words=unknown
         )
 
-    def _likeliest_other(self, words: Sequence[str]) -> tuple[float, int]:
+    def are_borrowed(self, first: str, second: str) -> bool:
+        """Whether two words side by side belong to one other language: "au chocolat"."""
+        return not self._homes(first).isdisjoint(self._homes(second))
+
+    def _homes(self, word: str) -> set[int]:
+        least = self._lexicon.zipf(word) + _FOREIGN_GAP
+        return {language for language, zipf in self.zipfs(word).items() if zipf > least}
+
+    def _is_english(self, word: str, other: int) -> bool:
+        # Most pairs of letters are a word somewhere, so only the likes of "is" and "my" count.
+        least = _EVERYDAY_ZIPF if len(word) > 2 else _EVERYDAY_ZIPF + 2
+        abroad = self.zipfs(word).get(other, _UNLISTED_ZIPF)
+        return len(word) > 1 and self._lexicon.zipf(word) >= max(least, abroad + _ENGLISH_GAP)
+
+    def _likeliest_other(self, words: Sequence[str]) -> tuple[float, int, int]:
         english = [max(self._lexicon.zipf(word), _UNLISTED_ZIPF) for word in words]
         abroad = [self.zipfs(word) for word in words]
         totals = [_UNLISTED_ZIPF * len(words)] * len(_LANGUAGES)
@@ -82,10 +107,10 @@ class Languages:
                 totals[language] += zipf - _UNLISTED_ZIPF
         likeliest = totals.index(max(totals))
         foreign_words = sum(
-            listed.get(likeliest, 0) > zipf + 0.7
+            listed.get(likeliest, 0) > zipf + _FOREIGN_GAP
             for listed, zipf in zip(abroad, english, strict=True)
         )
-        return totals[likeliest] - sum(english), foreign_words
+        return totals[likeliest] - sum(english), foreign_words, likeliest
 
     def _may_be_english(self, words: Sequence[str]) -> bool:
         detector = self._detectors.create()

@@ -9,6 +9,7 @@ from spellchecker import SpellChecker
 # Frequencies are Zipf values: 3 is once in a million words, 6 is once in a thousand.
 _COMMON_ZIPF = 3.3  # the commonest misspellings in wordfreq's list lie just below
 _SUGGESTED_ZIPF = 2.0
+_POSSESSIVE_GAP = 1.6
 
 # Frequency alone misjudges these: slips that are common, and chat spellings that are rare.
 RUN_TOGETHER = {
@@ -30,17 +31,25 @@ _BRITISH = [
     (re.compile(pattern), american)
     for pattern, american in [
         (r"(?<=\w\w)our(?=s?$|ed|ing|ite|abl|ful|less|hood|ly|er|al|y$)", "or"),
-        (r"(?<=\w\w[iy])s(?=e$|e[sdr]|ing|ation|abl)", "z"),
+        (r"ou(?=l[dt])", "o"),
+        (r"(?<=\w\w[iy])s(?=e$|e[sdr]|ing|ation|abl)|(?<=co)s(?=[iy])", "z"),
         (r"(?<=\w[tbg])re(?=s?$)", "er"),
         (r"(?<=\w[tbg])red$", "ered"),
-        (r"(?<=\w\w[aeiou])ll(?=ed|ing|er|or|ous|ist)", "l"),
+        (r"(?<=\w\w[aeiou])ll(?=ed|en|er|i|or|ous)", "l"),
+        (r"(?<=\w\w[aio])l(?=s?$|ment|ful)", "ll"),
+        (r"(?<=\w[gkrz])e(?=ing|ment|abl|y$)", ""),
         (r"(?<=\w\w)ence(?=s?$|less)", "ense"),
         (r"ogue(?=s?$)", "og"),
+        (r"(?<=n)ium$", "um"),
+        (r"(?<=g)h(?=[ou]\w\w)|o(?=us\w{4})", ""),
         (r"[ao]e(?=\w\w|a$)", "e"),
     ]
 ]
 # A British spelling is about as common as the American one; a slip is far rarer.
 _BRITISH_GAP = 1.3
+# Pet forms ("brekkie", "doggo") and words run on in speech ("lotsa", "wouldja").
+_PET_FORM = re.compile(r"([b-df-hkmnpstvz])\1(?:ies?|y|os?|ers)$")
+_RUN_ON = re.compile(r"(?:[jy]a|cha|a)$")
 _DRAWN_OUT = re.compile(r"([aeiouy])\1{3,}")
 
 
@@ -55,9 +64,13 @@ class Lexicon:
 
     def __init__(self) -> None:
         self._zipf: dict[str, float] = {}
+        self._owners: set[str] = set()
         for zipf, band in zipf_bands("en", "large"):
             for word in band:
                 self._zipf.setdefault(word.replace("'", ""), zipf)
+                # Names are written with "'s", and slips too seldom to be listed so.
+                if word.endswith("'s") and self.zipf(word[:-2]) - zipf < _POSSESSIVE_GAP:
+                    self._owners.add(word[:-2])
         spellings = SpellChecker().word_frequency.dictionary
         self._dictionary = {word.replace("'", "") for word in spellings}
         self._dictionary -= RUN_TOGETHER.keys()
@@ -87,9 +100,12 @@ class Lexicon:
     def in_dictionary(self, word: str) -> bool:
         return word in self._dictionary
 
+    def is_name(self, word: str) -> bool:
+        return word in self._owners and word not in self._dictionary
+
     def knows(self, word: str) -> bool:
         """Whether a word, as `words` folds it, is surely spelt right."""
-        if word in self.common or word in self._dictionary:
+        if word in self.common or word in self._dictionary or self.is_name(word):
             return True
         return self._is_british(word) or self._is_spoken(word)
 
@@ -102,7 +118,9 @@ class Lexicon:
         )
 
     def _is_spoken(self, word: str) -> bool:
-        """Written as it is said: "waitin", or "soooo"."""
+        """Written as it is said: "waitin", "brekkie", "lotsa" or "soooo"."""
+        if self.zipf(word) and (_PET_FORM.search(word) or self.zipf(_RUN_ON.sub("", word)) > 4.8):
+            return True
         if word.endswith("in"):
             return self.zipf(word) > 2.3 and f"{word}g" in self.common
         return any(len(plain) > 1 and plain in self.common for plain in _undrawn(word))

@@ -1,5 +1,6 @@
 """Read one text for its language, mashed keys and slips. Hints and assessment share this."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
@@ -22,6 +23,7 @@ _UNKNOWN_WORDS_READ = 8
 _LANGUAGE_WORDS_READ = 40
 _FUNCTION_WORD_ZIPF = 5.8
 _WITH_DIGITS = regex.compile(r"(?<!\S)(?=[A-Za-z]*+\d)(\d*+[A-Za-z]++[A-Za-z\d]*+)[.,?!]*+(?!\S)")
+_ELIDED = regex.compile(r"(?i)[dlo]['’]\p{L}{3}")  # "d'oeuvre", "l'oreal", "o'shea"
 _LETTERS_OR_DIGITS = regex.compile(r"\d+|\D+")
 
 
@@ -58,10 +60,20 @@ class Proofreader:
             return Reading(language=language)
         if unknown and _opens_with_full_name(written, wording) and unknown[0] is written[0]:
             unknown[0] = unknown[0]._replace(is_name=True)
-        slips = [self._slip(token, wording) for token in unknown[:_UNKNOWN_WORDS_READ]]
+        slips = [
+            slip
+            for token in unknown[:_UNKNOWN_WORDS_READ]
+            if (slip := self._slip(token, wording)) and not self.is_borrowed(token, written)
+        ]
         slips += islice(self._slips_with_digits(text, wording), _UNKNOWN_WORDS_READ)
         slips += self._prompt_slips(text, written, wording)
         return Reading(language=language, slips=tuple(sorted(slips, key=lambda s: s.start)))
+
+    def is_borrowed(self, token: Token, written: Sequence[Token]) -> bool:
+        """Whether the word is part of a phrase from another language."""
+        at = bisect_left(written, token.start, key=lambda other: other.start)
+        beside = (*written[max(0, at - 1) : at], *written[at + 1 : at + 2])
+        return any(self.languages.are_borrowed(token.key, other.key) for other in beside)
 
     def _is_unknown(self, word: str, wording: Wording) -> bool:
         if word in wording.vocabulary or len(word) < 2 or self.lexicon.knows(word):
@@ -85,7 +97,10 @@ class Proofreader:
             and (token.key not in wording.vocabulary or self._is_function_word(token.key))
             and not self._is_mashed(token.key)
         ]
-        return replace(self.languages.judge(telling), other_script=script)
+        # The opening word frames the sentence, also where it is the prompt's: "Order osso buco".
+        own = [word for word in telling if word not in wording.vocabulary]
+        own += [word for word in folded[:1] if word not in wording.names]
+        return replace(self.languages.judge(telling, own), other_script=script)
 
     def _is_function_word(self, word: str) -> bool:
         return self.lexicon.zipf(word) >= _FUNCTION_WORD_ZIPF
@@ -95,16 +110,17 @@ class Proofreader:
             return False
         if len(word) > LONGEST_WORD:
             return not self.lexicon.knows(word)
-        # A short string is odd by chance, and is often an abbreviation.
-        if len(word) < 6 and neighbour_share(word) < 0.6:
+        # A short string is odd by chance, and an odd one that others write too is a name.
+        if (len(word) < 6 or self.lexicon.zipf(word)) and neighbour_share(word) < 0.6:
             return False
         return self.letters.mashing(word) >= MASHED and not self.languages.zipfs(word)
 
-    def _slip(self, token: Token, wording: Wording) -> Slip:
-        if not token.key.isascii():  # a loan word or a name, beyond this dictionary
-            return Slip(cause="unknown", start=token.start, end=token.end)
+    def _slip(self, token: Token, wording: Wording) -> Slip | None:
+        if not token.key.isascii() or _ELIDED.match(token.text):  # a loan word or a name
+            return None
         slip = self.speller.slip(token, wording)
-        if slip.evidence < SURE and not token.is_name and self._is_mashed(token.key):
+        is_sure = slip is not None and slip.evidence >= SURE
+        if not is_sure and not token.is_name and self._is_mashed(token.key):
             return Slip(cause="mashed", start=token.start, end=token.end)
         return slip
 

@@ -9,7 +9,6 @@ from paragate.checks.quick.lexicon import Lexicon, americanised
 from paragate.checks.quick.wording import EDGE, Wording
 
 _ENDINGS = ("s", "d", "r", "n")
-_VOWELS = set("aeiou")
 
 
 def is_slip_for(word: str, meant: str) -> bool:
@@ -21,10 +20,8 @@ def is_slip_for(word: str, meant: str) -> bool:
         inflected = longer[:-1] == shorter and longer.endswith(_ENDINGS)
     else:
         changed = [pair for pair in zip(word, meant, strict=True) if pair[0] != pair[1]]
-        # A far key is no slip of the finger, and a new first letter is a new word: "past", "last".
-        if len(changed) == 1 and (
-            word[0] != meant[0] or not (are_neighbours(*changed[0]) or set(changed[0]) <= _VOWELS)
-        ):
+        # A far key was chosen ("grey", "gray"), and so was a new first letter ("past", "last").
+        if len(changed) == 1 and (word[0] != meant[0] or not are_neighbours(*changed[0])):
             return False
         inflected = word[:-1] == meant[:-1] and {word[-1], meant[-1]} <= {*_ENDINGS, "t"}
     if inflected or not (word + meant).isalpha():

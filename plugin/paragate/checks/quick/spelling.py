@@ -17,6 +17,9 @@ from paragate.checks.quick.wording import Wording
 SURE = 0.5
 HOPELESS = -5.0
 _PROMPT_WORD_ZIPF = 7.0  # in a paraphrase, each of the prompt's words is about as likely as "and"
+_IN_USE_ZIPF = 1.5
+# A slip is far rarer than the word that was meant. Two spellings within this are both accepted.
+_VARIANT_GAP = 0.9
 _SUGGESTIONS = 3
 _SUGGESTION_SPREAD = 2.0
 
@@ -37,7 +40,8 @@ class Speller:
         self._suggester = Suggester(lexicon)
         self.corrections = lru_cache(maxsize=8192)(self._search)
 
-    def slip(self, token: Token, wording: Wording) -> Slip:
+    def slip(self, token: Token, wording: Wording) -> Slip | None:
+        """None for a word in its own right: a name, slang or a spelling from another region."""
         word = token.key
         if len(word) > LONGEST_WORD:
             return Slip(cause="unknown", start=token.start, end=token.end)
@@ -58,6 +62,11 @@ class Speller:
                 chances[meant] = max(near_prompt, chances.get(meant, HOPELESS) + 1)
         ranked = sorted(chances, key=lambda meant: -chances[meant])[:_SUGGESTIONS]
         best = chances[ranked[0]] if ranked else HOPELESS
+        evidence = max(HOPELESS, best - self._chance_as_it_stands(word)) if ranked else HOPELESS
+        # Nearly every string of three letters is in use, as initials.
+        in_use = len(word) > 3 and self._lexicon.zipf(word) >= _IN_USE_ZIPF
+        if in_use and (evidence < 0 or self._is_variant(word, ranked[0], wording)):
+            return None
         return Slip(
             cause="unknown",
             start=token.start,
@@ -67,8 +76,13 @@ class Speller:
                 for meant in ranked
                 if chances[meant] >= best - _SUGGESTION_SPREAD
             ),
-            evidence=max(HOPELESS, best - self._chance_as_it_stands(word)) if ranked else HOPELESS,
+            evidence=evidence,
         )
+
+    def _is_variant(self, word: str, meant: str, wording: Wording) -> bool:
+        zipf = self._lexicon.zipf
+        is_plain_word = self._lexicon.in_dictionary(meant) and meant not in wording.names
+        return is_plain_word and zipf(meant) - zipf(word) < _VARIANT_GAP
 
     def written_like(self, typed: str, meant: str, wording: Wording) -> str:
         parts = (wording.names.get(part) or self._lexicon.spelling(part) for part in meant.split())
