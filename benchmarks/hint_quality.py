@@ -2,13 +2,16 @@
 
     python benchmarks/hint_quality.py DATA
 
-DATA holds paraquality/para-quality.json, language/xsid.tsv and language/misspellings.tsv.
+DATA holds paraquality/para-quality.json, crowd/paranlu.tsv, language/{xsid,misspellings}.tsv and
+utterances/{overnight,clinc150,banking77}.tsv.
 """
 
 import argparse
 import csv
+import random
 import zlib
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
 
@@ -20,6 +23,8 @@ from paragate.corpus.paraquality import read_paraquality
 from paragate_workers.work import Prompt
 
 NEUTRAL = Prompt(text="Say something")
+ADVICE = ("meaning", "misspelling", "gibberish", "language")
+PAIRS = 2000
 
 
 def rows_of(path: Path) -> list[dict[str, str]]:
@@ -42,6 +47,40 @@ def paraquality(quick: QuickHints, path: Path) -> None:
     print(f"{'ParaQuality':22} {'correct':>8} {'incorrect':>10}")
     for name, count in sorted(counts.items()):
         print(f"{name:22} {count[False] / totals[False]:8.1%} {count[True] / totals[True]:10.1%}")
+
+
+def advice(quick: QuickHints, name: str, pairs: Sequence[tuple[Prompt, str]]) -> None:
+    outcomes = []
+    for prompt, text in pairs:
+        [hints] = quick.hints(prompt, [text])
+        given = {hint.kind for hint in hints}.intersection(ADVICE)
+        warned = any(hint.severity == "warn" for hint in hints)
+        outcomes.append((warned, bool(given), "meaning" in given, "misspelling" in given))
+    shares = " ".join(f"{mean(column):6.1%}" for column in zip(*outcomes, strict=True))
+    print(f"{name:26} {len(pairs):6} {shares}")
+
+
+def crowds(quick: QuickHints, data: Path) -> None:
+    print("\nOther crowds: texts, warned, given any advice, on meaning, on spelling")
+    valid = [row for row in rows_of(data / "crowd/paranlu.tsv") if row["valid"] == "1"]
+    advice(quick, "ParaNLU, valid", [(Prompt(text=r["source"]), r["paraphrase"]) for r in valid])
+    rows = random.Random(0).sample(rows_of(data / "utterances/overnight.tsv"), PAIRS)
+    advice(quick, "Overnight", [(Prompt(text=row["source"]), row["target"]) for row in rows])
+
+
+def intents(quick: QuickHints, path: Path) -> None:
+    by_intent = defaultdict(list)
+    for row in rows_of(path):
+        if row["intent"] != "oos":
+            by_intent[row["intent"]].append(row["text"])
+    # The threshold was set on the other half of the intents.
+    groups = [by_intent[intent] for intent in sorted(by_intent)[1::2]]
+    chance = random.Random(0)
+    same = [chance.sample(chance.choice(groups), 2) for _ in range(PAIRS)]
+    other = [list(map(chance.choice, chance.sample(groups, 2))) for _ in range(PAIRS)]
+    for name, pairs in (("same intent", same), ("another intent", other)):
+        asked = [(Prompt(text=seed, accept="intent"), text) for seed, text in pairs]
+        advice(quick, f"{path.stem}, {name}", asked)
 
 
 def languages(quick: QuickHints, path: Path) -> None:
@@ -79,5 +118,8 @@ if __name__ == "__main__":
     data = parser.parse_args().data
     loaded = QuickHints.load()
     paraquality(loaded, data / "paraquality/para-quality.json")
+    crowds(loaded, data)
+    intents(loaded, data / "utterances/clinc150.tsv")
+    intents(loaded, data / "utterances/banking77.tsv")
     languages(loaded, data / "language/xsid.tsv")
     misspellings(loaded, data / "language/misspellings.tsv")

@@ -79,3 +79,8 @@ def test_a_siblings_slip_is_not_offered_as_a_correction():
     texts = ("Reserve it immediately", "Do it immediaqtely")
     right, _ = proofread_set(WrittenSet(prompt=Prompt(text="Book a table"), texts=texts))
     assert right.findings == ()
+
+
+@pytest.mark.parametrize("text", ["Go with plan B instead", "Go with planC instead"])
+def test_a_label_may_be_written_apart_or_with_another_letter(hints_on, text):
+    assert hints_on(text, "misspelling", "Switch to PlanB") == []

@@ -59,7 +59,8 @@ class JapaneseAssessor:
 
     def deep_hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]:
         measured = self.measure([WrittenSet(prompt=prompt, texts=tuple(texts))])
-        return [meaning_hints(self._changed(measured.get((prompt.text, text)))) for text in texts]
+        changes = (self._changed(measured.get((prompt.text, text))) for text in texts)
+        return [meaning_hints(changed, prompt.accept) for changed in changes]
 
     def meaning_shares(self, pairs: Sequence[Pair]) -> list[dict[str, float]]:
         """For the corpus analysis: 0 to 1 on the dimensions that the encoders can tell."""

@@ -9,7 +9,7 @@ from paragate.checks.results import LABELS, Hint, TextAssessment
 from paragate_workers.patterns import filler, unrelated_text, word_dropping
 from paragate_workers.text import words
 from paragate_workers.wording import quoted
-from paragate_workers.work import Finding, WrittenSet
+from paragate_workers.work import Accept, Finding, WrittenSet
 
 # The head learnt from as many wrong pairs as right ones, and a crowd writes more right ones.
 _SAID = 0.7
@@ -80,7 +80,5 @@ def _chance_from(patterns: Sequence[Finding]) -> float:
     return max((_CHANCE_OF_KIND.get(one.kind, _SURE) for one in patterns), default=_HONEST)
 
 
-def meaning_hints(changed: float) -> list[Hint]:
-    if changed < _SAID:
-        return []
-    return [messages.DRIFTED if changed >= _WARN else messages.MAY_HAVE_DRIFTED]
+def meaning_hints(changed: float, accept: Accept) -> list[Hint]:
+    return [messages.OFF_SUBJECT[accept]] if changed >= _WARN else []

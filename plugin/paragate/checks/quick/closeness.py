@@ -9,12 +9,12 @@ from paragate.checks.results import Hint
 _NO_NEW_WORD = Hint(
     kind="too_close",
     severity="info",
-    message="Every word here is from the original. Try saying it in your own words.",
+    message="Every word here is from the original. Could you say it in your own words?",
 )
 _NEARLY_THE_SAME = Hint(
     kind="too_close",
     severity="info",
-    message="This is very close to the original. Try other words or another order.",
+    message="This is very close to the original. Could you try other words or another order?",
 )
 
 

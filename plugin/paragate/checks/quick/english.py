@@ -1,4 +1,4 @@
-"""The quick advice on English: spelling, language, closeness and drift."""
+"""The quick advice on English: spelling, language, closeness and subject."""
 
 from paragate.checks.quick import messages, slots
 from paragate.checks.quick.closeness import closeness_hint
@@ -17,7 +17,8 @@ class EnglishCoach:
         self._prompt = prompt.text
         self._wording = Wording.of(prompt)
         self._is_english = proofreader.is_english(prompt)
-        self._meaning = Meaning(self._wording, proofreader.lexicon, encoder)
+        self._meaning = Meaning(self._wording, prompt.accept, proofreader.lexicon, encoder)
+        self._off_subject = messages.OFF_SUBJECT[prompt.accept]
 
     def normalise(self, text: str) -> str:
         return normalise(text)
@@ -39,6 +40,6 @@ class EnglishCoach:
             hints.append(close)
         # A misspelt word misleads the encoder, so meaning waits until the spelling is mended.
         warned = any(hint.severity == "warn" for hint in hints)
-        if self._is_english and not warned and (drift := self._meaning.drift(folded)):
-            hints.append(messages.DRIFTED if drift == "warn" else messages.MAY_HAVE_DRIFTED)
+        if self._is_english and not warned and self._meaning.changes_subject(folded):
+            hints.append(self._off_subject)
         return hints

@@ -97,7 +97,7 @@ def opening_length(prompt: str, text: str) -> int:
 def frozen_hint(prompt: str, text: str) -> Hint | None:
     if not (end := opening_length(prompt, text)):
         return None
-    message = "Leave out this opening, and write only the paraphrase itself."
+    message = "Could you leave out this opening, and write only the paraphrase itself?"
     return Hint(kind="frozen_opening", severity="info", message=message, start=0, end=end)
 
 

@@ -68,7 +68,7 @@ class QuickHints:
         self._originals: LRUCache[Prompt, _Original] = LRUCache(
             _CACHE_BYTES, lambda original: min(4_000 + 100 * original.characters, 2**22)
         )
-        self._checked: LRUCache[tuple[str, tuple[str, ...], str], _Checked] = LRUCache(
+        self._checked: LRUCache[tuple[Prompt, str], _Checked] = LRUCache(
             _CACHE_BYTES, lambda checked: checked.size
         )
 
@@ -85,7 +85,7 @@ class QuickHints:
         first_with: dict[str, int] = {}
         answer = []
         for index, text in enumerate(texts):
-            key = (prompt.text, prompt.slots, text)
+            key = (prompt, text)
             checked = self._checked.get(key, _UNCHECKED)
             if checked is _UNCHECKED and (budget == _DRAFT_BUDGET or time.thread_time() < deadline):
                 checked = self._check(self._original(prompt), text, advise=budget > 0)

@@ -12,22 +12,23 @@ from tokenizers import Tokenizer
 from paragate.checks.model_files import model_path
 from paragate.checks.quick.lexicon import Lexicon
 from paragate.checks.quick.wording import Wording
-from paragate.checks.results import Severity
+from paragate_workers.work import Accept
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 MODEL_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 _TOKENS = 64
 _CHARACTERS = 400
 
-# Cosines. About 1 in 40 valid pairs of Overnight, ParaBank and Falcon lies below the first.
-_DRIFTED = 0.4
-_UNSURE_MARGIN = 0.05
-# Every draft must keep the slots, and they lift the cosine of any two sentences. This much is
-# taken back: with slots added, under 1 in 100 valid pairs of Overnight and Falcon is then warned.
+# Cosines below which a text is about something else. Bold paraphrases reach down to the first,
+# and requests that share only their intent to the second.
+_UNRELATED: dict[Accept, float] = {"meaning": 0.2, "intent": 0.08}
+# The encoder knows few idioms, and "Start over" gives it nothing else to go by. So the bar falls
+# for a prompt or a text that weighs less than this, which is about three words of content.
+_TELLING_WEIGHT = 25.0
+# Every draft must keep the slots, and they lift the cosine of any two sentences by about this.
 _SLOT_LIFT = 0.4
-# A draft with this much of the prompt's other words is not encoded: on those corpora and
-# CLINC150, about 1 in 50 of the pairs that the encoder finds drifted share as much.
-_SHARED_ENOUGH = 0.3
+# A draft with this much of the prompt's other words is on its subject, and is not encoded.
+_SHARED_ENOUGH = 0.2
 
 
 class Encoder:
@@ -59,7 +60,10 @@ class Encoder:
 class Meaning:
     """What one prompt means, for drafts to be measured against."""
 
-    def __init__(self, wording: Wording, lexicon: Lexicon, encoder: Encoder) -> None:
+    def __init__(
+        self, wording: Wording, accept: Accept, lexicon: Lexicon, encoder: Encoder
+    ) -> None:
+        self._unrelated = _UNRELATED[accept]
         self._lexicon = lexicon
         self._encoder = encoder
         self._words = wording.words
@@ -68,18 +72,17 @@ class Meaning:
         self._other_weight = self._weight(self._other_words)
         self._whole_weight = self._weight(set(wording.words))
 
-    def drift(self, folded: Sequence[str]) -> Severity | None:
+    def changes_subject(self, folded: Sequence[str]) -> bool:
         distinct = set(folded)
         others = self._weight(distinct - self._slot_words)
         shared = self._weight(distinct & self._other_words)
         if shared >= _SHARED_ENOUGH * sqrt(others * self._other_weight) > 0:
-            return None
+            return False
         slots = self._weight(distinct & self._slot_words)
         lift = slots and _SLOT_LIFT * slots / sqrt((others + slots) * self._whole_weight)
         nearness = float(self._encoder.encode(folded) @ self._vector) - lift
-        if nearness < _DRIFTED:
-            return "warn"
-        return "info" if nearness < _DRIFTED + _UNSURE_MARGIN else None
+        telling = min(self._whole_weight, others + slots, _TELLING_WEIGHT) / _TELLING_WEIGHT
+        return nearness < self._unrelated * sqrt(telling)
 
     @cached_property
     def _vector(self) -> np.ndarray:

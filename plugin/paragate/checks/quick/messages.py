@@ -1,7 +1,8 @@
-"""What the worker is told. A hint helps: it never shows a score or suggests bad faith."""
+"""What the worker is told. A rule is stated; advice may be wrong, so it is asked as a question."""
 
 from paragate.checks.quick.spelling import SURE, Slip
 from paragate.checks.results import Hint
+from paragate_workers.work import Accept
 
 _QUOTED_CHARACTERS = 60
 _WORTH_A_MENTION = 0.0
@@ -12,16 +13,16 @@ REPEATS_PROMPT = Hint(
     severity="block",
     message="This is the same as the original. Say it in other words.",
 )
-DRIFTED = Hint(
-    kind="meaning",
-    severity="warn",
-    message="This seems to mean something else. Check that it says what the original says.",
-)
-MAY_HAVE_DRIFTED = Hint(
-    kind="meaning",
-    severity="info",
-    message="Check that this still says everything that the original says.",
-)
+OFF_SUBJECT: dict[Accept, Hint] = {
+    "meaning": Hint(
+        kind="meaning", severity="warn", message="Does this still mean the same as the original?"
+    ),
+    "intent": Hint(
+        kind="meaning",
+        severity="warn",
+        message="Does this still ask for the same thing as the original?",
+    ),
+}
 
 
 def quoted(text: str) -> str:
@@ -29,12 +30,12 @@ def quoted(text: str) -> str:
 
 
 def not_in(language: str) -> Hint:
-    message = f"This does not look like {language}. Please write in the language of the original."
+    message = f"Is this in {language}? Please use the language of the original."
     return Hint(kind="language", severity="warn", message=message)
 
 
 def mashed(text: str, start: int, end: int) -> Hint:
-    message = f"{quoted(text[start:end])} does not look like a word. Please check it."
+    message = f"Did you mean to type {quoted(text[start:end])}?"
     return Hint(kind="gibberish", severity="warn", message=message, start=start, end=end)
 
 
@@ -68,7 +69,7 @@ def about_slip(slip: Slip, text: str) -> Hint | None:
     return Hint(
         kind="misspelling",
         severity="warn" if slip.evidence >= SURE else "info",
-        message=f"Check the spelling of {typed}. Did you mean {quoted(slip.suggestions[0])}?",
+        message=f"Did you mean {quoted(slip.suggestions[0])} instead of {typed}?",
         start=slip.start,
         end=slip.end,
         suggestions=slip.suggestions,

@@ -106,7 +106,7 @@ class Proofreader:
         return self.lexicon.zipf(word) >= _FUNCTION_WORD_ZIPF
 
     def _is_mashed(self, word: str) -> bool:
-        if len(word) < 3 or self.lexicon.zipf(word) > 2.5 or not word.isascii():
+        if len(word) < 3 or self.lexicon.zipf(word) > 2 or not word.isascii():
             return False
         if len(word) > LONGEST_WORD:
             return not self.lexicon.knows(word)
@@ -176,6 +176,7 @@ class Proofreader:
             meant = left.key + right.key
             if (
                 meant in wording.vocabulary
+                and len(right.key) > 1  # a label may be written either way: "plan B"
                 and text[left.end : right.start] == " "
                 and wording.vocabulary.isdisjoint((left.key, right.key))
             ):

@@ -11,8 +11,8 @@ _CHUNK = regex.compile(r"\S+")
 _WORD = regex.compile(
     r"(\p{L}[\p{L}\p{M}]*(?:['’](?!(?i:s|d|m|ll|re|ve)\b)[\p{L}\p{M}]+)*)(?:['’]\p{L}+)*"
 )
-# Addresses, handles, file names, identifiers and anything with a digit follow no dictionary.
-_CODE = regex.compile(r"[\p{N}@#_\\=&]|://|^\W*[/~]|\p{L}\.\p{Ll}")
+# Addresses, handles, file names, labels ("planB") and anything with a digit follow no dictionary.
+_CODE = regex.compile(r"[\p{N}@#_\\=&]|://|^\W*[/~]|\p{L}\.\p{Ll}|\p{Ll}{2}\p{Lu}\b")
 _SENTENCE_ENDS = (".", "!", "?")
 
 
