@@ -1,6 +1,7 @@
 """Time each dashboard page at ten thousand paraphrases and at a million.
 
-    python benchmarks/dashboard.py [--large N] [--databases SMALL_URL LARGE_URL]
+    python benchmarks/dashboard.py [--small N] [--large N] [--only TEXT]
+                                   [--databases SMALL_URL LARGE_URL]
 
 Both projects are served over loopback HTTP by one process, which asks them in turn. The databases
 are temporary SQLite files unless two are given; one that is already filled is used as it is.
@@ -32,11 +33,19 @@ from paragate.web.state import State
 
 SMALL, ROUNDS, TARGET = 10_000, 9, 3.0
 KEY = "benchmark"
+KEEP = "/rescue/choose"  # not a page: keeping 50 texts at once
 QUEUES = ("holds", "appeals", "alerts", "sample", "second_opinions", "upcoming")
 PAGES = [
     "",
     "?scale=minutes",
     *(f"/review?queue={queue}" for queue in QUEUES),
+    "/rescue",
+    "/rescue?show=wrong",
+    "/rescue?show=kept",
+    "/rescue?before=900~1~0",
+    "/rescue?intent=intent_7",
+    "/rescue?prompt={prompt}",
+    KEEP,
     "/submissions",
     "/submissions?decision=hold&before=500",
     "/submissions?verified=false",
@@ -106,23 +115,45 @@ async def site(
 
 
 async def milliseconds(http: aiohttp.ClientSession, address: str) -> float:
+    if address.endswith(KEEP):
+        return await keeping_milliseconds(http, address)
     began = time.perf_counter()
     async with http.get(address, raise_for_status=True) as response:
         await response.read()
     return 1000 * (time.perf_counter() - began)
 
 
-async def measure(databases: Sequence[str], large: int) -> float:
+async def keeping_milliseconds(http: aiohttp.ClientSession, address: str) -> float:
+    rescue = address.replace("/dashboard/", "/api/v1/").removesuffix("/choose")
+
+    async def choose(texts: list[dict[str, Any]]) -> Any:
+        answer = await http.post(f"{rescue}/choices", json={"texts": texts}, raise_for_status=True)
+        return await answer.json()
+
+    listed = await (await http.get(f"{rescue}/texts?limit=50")).json()
+    texts = [
+        {"set": one["set"], "index": one["index"], "choice": "keep"} for one in listed["items"]
+    ]
+    began = time.perf_counter()
+    chosen = await choose(texts)
+    taken = 1000 * (time.perf_counter() - began)
+    await choose(chosen["undo"])
+    return taken
+
+
+async def measure(databases: Sequence[str], small: int, large: int, only: str) -> float:
     async with AsyncExitStack() as stack:
         http = aiohttp.ClientSession(headers={"Authorization": f"Bearer {KEY}"})
         await stack.enter_async_context(http)
         sites = [
             await stack.enter_async_context(site(database, size, http))
-            for database, size in zip(databases, (SMALL, large), strict=True)
+            for database, size in zip(databases, (small, large), strict=True)
         ]
-        print(f"{f'Median of {ROUNDS}, in ms':44}{SMALL:>10,}{large:>11,}  ratio")
+        print(f"{f'Median of {ROUNDS}, in ms':44}{small:>10,}{large:>11,}  ratio")
         worst = 0.0
         for page, *addresses in zip(PAGES, *sites, strict=True):
+            if only not in page:
+                continue
             rounds = [
                 [await milliseconds(http, one) for one in addresses] for _ in range(ROUNDS + 1)
             ]
@@ -137,12 +168,15 @@ async def measure(databases: Sequence[str], large: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--small", type=int, default=SMALL)
+    parser.add_argument("--only", default="", help="Time the pages whose address holds this.")
     parser.add_argument("--large", type=int, default=1_000_000)
     parser.add_argument("--databases", nargs=2, metavar=("SMALL_URL", "LARGE_URL"))
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         temporary = [f"sqlite:///{folder}/{name}.db" for name in ("small", "large")]
-        worst = asyncio.run(measure(arguments.databases or temporary, arguments.large))
+        databases = arguments.databases or temporary
+        worst = asyncio.run(measure(databases, arguments.small, arguments.large, arguments.only))
     print(f"Worst ratio {worst:.1f}; the target is {TARGET:.0f} or less.")
     sys.exit(worst > TARGET)
 

@@ -1,7 +1,8 @@
 """A project of any size for benchmarks/dashboard.py, written straight into the tables.
 
 Everything grows with it: one worker to 75 paraphrases, one prompt to 30, and holds, appeals,
-alerts, labels, deliveries and audit entries in fixed shares. Its scores are invented.
+alerts, labels, deliveries and audit entries in fixed shares. The prompts share 60 intents.
+Its scores are invented.
 """
 
 from collections import defaultdict
@@ -22,6 +23,7 @@ from paragate.store import tables
 from paragate.store.columns import Base
 
 TEXTS, SETS, TASKS_PER_WORKER, SETS_PER_PROMPT, WORKERS_AT_ONCE = 3, 5, 5, 10, 20
+INTENTS = 60
 _CHUNK = 2_000
 _OPTIONS = ProjectOptions(
     name="Benchmark",
@@ -40,7 +42,10 @@ Rows = dict[type[Base], list[dict[str, Any]]]
 async def fill(backend: Backend, paraphrases: int) -> str:
     submissions = paraphrases // (TEXTS * SETS) + 1
     texts = (f"Order {n} boxes of green tea" for n in range(submissions * SETS // SETS_PER_PROMPT))
-    prompts = [NewPrompt(text=text, slots=["tea"]) for text in texts]
+    prompts = [
+        NewPrompt(text=text, slots=["tea"], intent=f"intent_{n % INTENTS}")
+        for n, text in enumerate(texts)
+    ]
     project, prompt_ids = await create_project(backend, _OPTIONS, prompts, "benchmark")
     random, now = Random(0), backend.clock()
     for start in range(0, submissions, _CHUNK):
@@ -119,7 +124,7 @@ def _add_submission(
                 ],
                 "submitted_at": at,
                 "cheating": 0.9 if cheats else 0.03,
-                "text_results": [_result(each) for each in labels],
+                "text_results": [_result(each, random) for each in labels],
                 "ratings": [_ratings(random) for _ in labels],
             }
         )
@@ -156,8 +161,9 @@ def _add_records(
             rows[tables.Appeal].append(theirs | {"message": "Please look again.", "filed_at": at})
 
 
-def _result(labels: list[str]) -> dict[str, Any]:
-    scores = {name: 0.9 if name in labels else 0.1 for name in ("incorrect", *LABELS)}
+def _result(labels: list[str], random: Random) -> dict[str, Any]:
+    chance = round(random.uniform(0.3, 1), 4) if labels else 0.1
+    scores = dict.fromkeys(LABELS, 0.1) | dict.fromkeys(("incorrect", *labels), chance)
     return {"incorrect": bool(labels), "labels": labels, "scores": scores}
 
 

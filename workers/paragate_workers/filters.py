@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from math import prod
+from typing import Any, Literal, NamedTuple, get_args
 
 Label = Literal["cheating", "semantic", "linguistic", "misspelling", "answering", "translation"]
 FilterName = Literal["sure", "strict"]
@@ -25,6 +26,13 @@ class Filter:
 
     def leaves_out(self, labels: Iterable[str]) -> bool:
         return not self.keep_labels.issuperset(labels)
+
+    def chance_wrong(self, scores: Mapping[str, float]) -> float:
+        """A fault that the requester chooses to keep is no error."""
+        if not self.keep_labels:
+            return scores["incorrect"]
+        others = (name for name in get_args(Label) if name not in self.keep_labels)
+        return min(scores["incorrect"], 1 - prod(1 - scores[name] for name in others))
 
     def apply(
         self, texts: Sequence[Mapping[str, Any]], findings: Iterable[Mapping[str, Any]]

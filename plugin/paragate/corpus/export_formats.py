@@ -28,6 +28,7 @@ COLUMNS = (
     "prompt_id",
     "unsure",
     "intent",
+    "choice",
 )
 
 

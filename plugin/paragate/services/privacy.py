@@ -40,6 +40,8 @@ async def export_worker(backend: Backend, external_id: str) -> dict[str, list[di
             StoredSet: StoredSet.id.in_(sets),
             tables.SetReview: tables.SetReview.set_id.in_(sets),
             tables.TextLabel: tables.TextLabel.set_id.in_(sets),
+            tables.TextChoice: tables.TextChoice.set_id.in_(sets),
+            tables.Doubt: tables.Doubt.set_id.in_(sets),
             tables.Counted: tables.Counted.submission_id.in_(submissions),
             tables.Alert: tables.Alert.submission_id.in_(submissions),
             tables.Appeal: tables.Appeal.worker_id == worker_id,

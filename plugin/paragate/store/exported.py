@@ -16,6 +16,7 @@ class ExportRow:
     intent: str | None = None
     labels: tuple[str, ...] = ()
     unsure: bool = False
+    choice: str | None = None  # a person's, to keep or drop it whatever its labels
     scores: dict[str, float] | None = None
     labelled_by: Literal["reviewer", "model"] | None = None  # None: not assessed yet
     decision: str | None = None

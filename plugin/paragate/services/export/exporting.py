@@ -2,9 +2,9 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
 from sqlalchemy import func, select, tuple_
@@ -15,14 +15,14 @@ from paragate.services.core.backend import Backend, Transaction
 from paragate.services.export.candidate_export import candidates_on_prompts, other_candidates
 from paragate.services.export.rating_filter import LeftOut, RatingFilter
 from paragate.services.projects.options import options_of
-from paragate.store.evidence import LATEST_REVIEW
 from paragate.store.exported import ExportRow
-from paragate.store.labels import Opinions, TextPlace, opinions_on, standing_labels
+from paragate.store.outcomes import JUDGED, Outcome, Said, SetRow, outcomes_of, said_about
 from paragate.store.tables import ProjectPrompt, StoredSet, Submission
 from paragate_workers.filters import Filter
 from paragate_workers.text import normalise
 
 PAGE = 300  # prompts or sets
+_UNASSESSED = Outcome((), is_reviewed=False, choice=None, kept=False, doubt=None, chance_wrong=0.0)
 
 Source = Callable[[Transaction, Sequence[ProjectPrompt]], Awaitable[list[ExportRow]]]
 # Paraphrases that no worker submitted.
@@ -30,15 +30,11 @@ _OTHER_SOURCES: tuple[Source, ...] = (candidates_on_prompts,)
 
 _SETS = (
     select(
-        StoredSet.id,
+        *JUDGED,
         StoredSet.prompt_id,
         StoredSet.slots,
-        StoredSet.texts,
-        StoredSet.text_results,
-        StoredSet.findings,
         StoredSet.ratings,
         StoredSet.submitted_at,
-        LATEST_REVIEW.label("verdict"),
         Submission.decision,
         Submission.worker_id,
         Submission.claimed_worker,
@@ -149,12 +145,10 @@ async def _pages(backend: Backend, bundle: list[ProjectPrompt]) -> AsyncIterator
     while True:
         async with backend.read() as tx:
             sets = (await tx.db.execute(rest)).all()
-            opinions = await opinions_on(tx.db, [one.id for one in sets])
+            said = await said_about(tx.db, [one.id for one in sets])
             text_filter = options_of(await tx.project(bundle[0].project_id)).text_filter
             rows = [
-                row
-                for one in sets
-                for row in _rows(one, prompts[one.prompt_id], opinions, text_filter)
+                row for one in sets for row in _rows(one, prompts[one.prompt_id], said, text_filter)
             ]
             for source in _OTHER_SOURCES if len(sets) < PAGE else ():
                 rows += await source(tx, bundle)
@@ -166,16 +160,12 @@ async def _pages(backend: Backend, bundle: list[ProjectPrompt]) -> AsyncIterator
 
 
 def _rows(
-    stored: Any, prompt: ProjectPrompt, opinions: Mapping[TextPlace, Opinions], text_filter: Filter
+    stored: SetRow, prompt: ProjectPrompt, said: Said, text_filter: Filter
 ) -> Iterator[ExportRow]:
-    by_model = text_filter.apply(stored.text_results, stored.findings)
-    judged = standing_labels(stored.id, by_model, opinions)
-    may_be_kept = bool(judged) and stored.decision == "pay" and prompt.confirmed
+    outcomes = outcomes_of(stored, said, text_filter)
+    may_be_kept = stored.decision == "pay" and prompt.confirmed
     for index, text in enumerate(stored.texts):
-        labels = judged[index] if judged else ()
-        reviewed = (stored.id, index) in opinions
-        if stored.verdict == "cheated" and not reviewed:  # said of the set as a whole
-            labels, reviewed = tuple(dict.fromkeys(("cheating", *labels))), True
+        one = outcomes[index] if outcomes else _UNASSESSED
         yield ExportRow(
             prompt_id=prompt.id,
             source=prompt.text,
@@ -183,11 +173,12 @@ def _rows(
             slots=tuple(stored.slots),
             paraphrase=text.strip(),
             origin="worker",
-            accepted=may_be_kept and not text_filter.leaves_out(labels) and bool(text.strip()),
-            labels=labels,
-            unsure=bool(judged) and not reviewed and by_model[index].unsure,
-            scores=stored.text_results[index]["scores"] if judged else None,
-            labelled_by="reviewer" if reviewed else "model" if judged else None,
+            accepted=may_be_kept and one.kept,
+            labels=one.labels,
+            unsure=one.doubt == "unsure",
+            choice=one.choice,
+            scores=stored.text_results[index]["scores"] if outcomes else None,
+            labelled_by="reviewer" if one.is_reviewed else "model" if outcomes else None,
             decision=stored.decision,
             # Until the work is verified, its ids are anybody's claim.
             worker=stored.claimed_worker if stored.worker_id else None,

@@ -7,8 +7,7 @@ from sqlalchemy import select
 from paragate.checks.ratings import RatedPair, Ratings
 from paragate.services.core.backend import Backend
 from paragate.services.projects.options import options_of
-from paragate.store.evidence import LATEST_REVIEW
-from paragate.store.labels import opinions_on, standing_labels
+from paragate.store.outcomes import JUDGED, outcomes_of, said_about
 from paragate.store.tables import ProjectPrompt, StoredSet, Submission
 
 MOST_PAIRS = 10_000
@@ -16,15 +15,7 @@ _MOST_CHARACTERS = 5_000_000
 _PAGE = 200  # sets
 
 _SETS = (
-    select(
-        StoredSet.id,
-        StoredSet.texts,
-        StoredSet.text_results,
-        StoredSet.findings,
-        StoredSet.ratings,
-        ProjectPrompt.text.label("source"),
-        LATEST_REVIEW.label("verdict"),
-    )
+    select(*JUDGED, StoredSet.ratings, ProjectPrompt.text.label("source"))
     .join(ProjectPrompt)
     .join(Submission, Submission.id == StoredSet.submission_id)
     # Anybody can send unverified work, on any prompt, so it does not colour the picture.
@@ -47,23 +38,20 @@ async def corpus_sample(backend: Backend, project_id: str, most: int = MOST_PAIR
     while True:
         async with backend.read() as tx:
             sets = (await tx.db.execute(rest)).all()
-            opinions = await opinions_on(tx.db, [one.id for one in sets])
+            said = await said_about(tx.db, [one.id for one in sets])
             text_filter = options_of(await tx.project(project_id)).text_filter
         for one in sets:
-            judged = standing_labels(
-                one.id, text_filter.apply(one.text_results, one.findings), opinions
-            )
+            outcomes = outcomes_of(one, said, text_filter)
             for index, ratings in enumerate(one.ratings):
                 if len(pairs) == most or characters > _MOST_CHARACTERS:
                     return CorpusSample(pairs=pairs, is_whole=False)
-                cheated = one.verdict == "cheated" and (one.id, index) not in opinions
                 text = one.texts[index]
                 characters += len(text)
                 pairs.append(
                     RatedPair(
                         source=one.source,
                         text=text,
-                        is_correct=not (text_filter.leaves_out(judged[index]) or cheated),
+                        is_correct=outcomes[index].kept,
                         ratings=Ratings(**ratings),
                     )
                 )

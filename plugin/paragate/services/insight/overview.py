@@ -15,6 +15,7 @@ from paragate.services.projects.contribution import EPOCH, PERIODS, PaymentState
 from paragate.services.projects.counting import tallies
 from paragate.services.projects.options import ProjectOptions, options_of
 from paragate.services.projects.rates import Worth, worth_of
+from paragate.store.outcomes import UNDECIDED
 from paragate.store.paging import count_up_to
 from paragate.store.tables import Delivery, Project, ProjectPrompt, Submission, Tally
 
@@ -38,6 +39,7 @@ class Progress:
     incorrect: int
     cheating: int
     paid_and_correct: int
+    doubtful: int  # paid, unsure or left out, and nobody has kept or dropped them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +80,7 @@ class Overview:
 
 async def overview_of(tx: Transaction, project: Project, query: OverviewQuery) -> Overview:
     options = options_of(project)
-    counts = await tallies(tx, project.id, "unverified", "shadow", "labels", "paid")
+    counts = await tallies(tx, project.id, "unverified", "shadow", "labels", "paid", "doubts")
     scale, periods = await _timeline(tx, project.id, query.scale)
     failed = select(Delivery).filter_by(project_id=project.id, state="failed")
     return Overview(
@@ -129,6 +131,7 @@ async def _progress(
         incorrect=labels.total() - labels[""],
         cheating=sum(count for key, count in labels.items() if "cheating" in key.split("+")),
         paid_and_correct=counts["paid"]["correct"],
+        doubtful=sum(counts["doubts"][state] for state in UNDECIDED),
     )
 
 

@@ -1,6 +1,6 @@
 """Submissions as a requester reads them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -14,15 +14,11 @@ from paragate.services.payments.lifecycle import upcoming_of
 from paragate.services.projects.contribution import PaymentState, payment_state
 from paragate.services.projects.options import options_of
 from paragate.store.evidence import LATEST_REVIEW
-from paragate.store.labels import (
-    Labels,
-    Opinions,
-    TextPlace,
-    opinions_on,
-    standing_labels,
-)
+from paragate.store.labels import Labels, Opinions, standing_labels
+from paragate.store.outcomes import Said, said_about
 from paragate.store.paging import Page, PageQuery, newest_first, unindexed
 from paragate.store.tables import ProjectPrompt, StoredSet, Submission
+from paragate.store.tables.rescue import Choice
 from paragate_workers.evidence import Review
 from paragate_workers.filters import Filter
 from paragate_workers.policy import Decision
@@ -90,6 +86,7 @@ class TextLabels:
     standing: Labels  # the latest reviewer's, else the model's
     model: Labels
     reviewers: Opinions
+    choice: Choice | None  # to keep or drop it, whatever its labels
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,13 +188,13 @@ def _upcoming(submission: Submission) -> Upcoming | None:
 async def set_views(tx: Transaction, condition: ColumnElement[bool]) -> list[SetView]:
     sets = select(StoredSet, ProjectPrompt, LATEST_REVIEW).join(ProjectPrompt)
     rows = (await tx.db.execute(sets.where(condition).order_by(StoredSet.id))).all()
-    opinions = await opinions_on(tx.db, [stored.id for stored, _, _ in rows])
+    said = await said_about(tx.db, [stored.id for stored, _, _ in rows])
     return [
         _set_view(
             stored,
             prompt,
             verdict,
-            opinions,
+            said,
             options_of(await tx.project(prompt.project_id)).text_filter,
         )
         for stored, prompt, verdict in rows
@@ -208,7 +205,7 @@ def _set_view(
     stored: StoredSet,
     prompt: ProjectPrompt,
     verdict: Review | None,
-    opinions: Mapping[TextPlace, Opinions],
+    said: Said,
     text_filter: Filter,
 ) -> SetView:
     assessment, by_model = None, text_filter.apply(stored.text_results, stored.findings)
@@ -237,9 +234,10 @@ def _set_view(
             TextLabels(
                 standing=labels,
                 model=by_model[index].labels,
-                reviewers=opinions.get((stored.id, index), {}),
+                reviewers=said.opinions.get((stored.id, index), {}),
+                choice=said.choices.get((stored.id, index)),
             )
-            for index, labels in enumerate(standing_labels(stored.id, by_model, opinions))
+            for index, labels in enumerate(standing_labels(stored.id, by_model, said.opinions))
         ],
         verdict=verdict,
     )

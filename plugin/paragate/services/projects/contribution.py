@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import combinations
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from paragate.store.labels import (
     Labels,
@@ -14,8 +14,9 @@ from paragate.store.labels import (
     is_cheated,
     standing_labels,
 )
+from paragate.store.outcomes import UNDECIDED, Outcome
 from paragate.store.tables import Submission
-from paragate_workers.filters import Filter, Filtered
+from paragate_workers.filters import Filtered, FilterName
 
 PaymentState = Literal["confirmed", "pay", "pending", "unverified", "hold", "returned", "reject"]
 Scale = Literal["minutes", "hours", "days"]
@@ -28,6 +29,7 @@ PERIODS: dict[Scale, timedelta] = {
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MODEL = ""  # in place of a reviewer's name, which is never empty
 
+_FILTERS = get_args(FilterName)
 _OTHER_MEANING = {"semantic", "answering"}
 
 
@@ -43,6 +45,7 @@ class CountedSet(NamedTuple):
     id: int
     prompt_id: str
     by_model: list[Filtered]  # empty until it is assessed
+    outcomes: list[Outcome]
 
 
 def payment_state(submission: Submission) -> PaymentState:
@@ -57,26 +60,52 @@ def contribution_of(
     submission: Submission,
     sets: Sequence[CountedSet],
     opinions: Mapping[TextPlace, Opinions],
-    text_filter: Filter,
 ) -> Counter[Cell]:
     if not submission.submitted_at and submission.decision == "pending":
         return Counter()
     cells = Counter(_of_payment(submission))
     for one in sets:
-        if _is_bought(submission):
-            cells[Cell("prompt", one.prompt_id, "paid_sets")] += 1
+        if is_bought(submission):
+            cells.update(_of_paid_set(one))
         if labels := standing_labels(one.id, one.by_model, opinions):
-            if _is_bought(submission):
-                cells[Cell("paid", 0, "correct")] += sum(
-                    not text_filter.leaves_out(each) for each in labels
-                )
             cells.update(_of_set(submission, one, labels))
             cells.update(_of_agreement(one, opinions))
     return +cells
 
 
-def _is_bought(submission: Submission) -> bool:
+def is_bought(submission: Submission) -> bool:
     return submission.decision == "pay" and not submission.withdrawn
+
+
+def doubts_of(submission: Submission, sets: Sequence[CountedSet]) -> list[dict[str, Any]]:
+    """Its rows of the table `Doubt`."""
+    return [
+        {"project_id": submission.project_id, "prompt_id": one.prompt_id, "set_id": one.id}
+        | {"text_index": index, "state": text.doubt, "per_mille": _per_mille(text)}
+        for one in sets
+        for index, text in enumerate(one.outcomes)
+        if text.doubt and is_bought(submission)
+    ]
+
+
+def _per_mille(text: Outcome) -> int:
+    return round(1000 * text.chance_wrong)
+
+
+def _of_paid_set(one: CountedSet) -> Counter[Cell]:
+    cells = Counter(Cell("doubts", 0, text.doubt) for text in one.outcomes if text.doubt)
+    cells[Cell("prompt", one.prompt_id, "paid_sets")] = 1
+    cells[Cell("prompt", one.prompt_id, "doubts")] = sum(
+        text.doubt in UNDECIDED for text in one.outcomes
+    )
+    cells[Cell("paid", 0, "texts")] = len(one.outcomes)
+    cells[Cell("paid", 0, "correct")] = sum(text.kept for text in one.outcomes)
+    for name in _FILTERS:
+        kept = [text for text in one.outcomes if text.kept_by(name)]
+        cells[Cell("kept", 0, name)] = len(kept)
+        # In thousandths of a text. One that a person chose to keep is known to be right.
+        cells[Cell("errors", 0, name)] = sum(_per_mille(text) for text in kept if not text.choice)
+    return cells
 
 
 def _of_payment(submission: Submission) -> Iterator[Cell]:

@@ -12,12 +12,13 @@ from sqlalchemy import bindparam, delete, insert, select
 from paragate.services.core.backend import Backend, Transaction
 from paragate.services.core.turns import take_turn
 from paragate.services.insight.estimates import share_interval
-from paragate.services.projects.contribution import Cell, CountedSet, contribution_of
+from paragate.services.projects.contribution import Cell, CountedSet, contribution_of, doubts_of
 from paragate.services.projects.options import options_of
-from paragate.store.labels import opinions_on
-from paragate.store.statements import changing, locked, upserting
+from paragate.store.outcomes import JUDGED, Said, outcomes_of, said_about
+from paragate.store.statements import changing, for_each_row, locked, upserting
 from paragate.store.tables import (
     Counted,
+    Doubt,
     Project,
     ProjectPrompt,
     StoredSet,
@@ -62,21 +63,15 @@ async def recount(tx: Transaction, submissions: Sequence[Submission]) -> None:
     """The caller holds their rows and their workers' locks."""
     changes = await _take_back(tx, submissions)
     ids = [submission.id for submission in submissions]
-    of_these = StoredSet.submission_id.in_(ids)
-    sets = defaultdict(list)
-    filters = {
-        one.id: options_of(await tx.project(one.project_id)).text_filter for one in submissions
-    }
-    rows = select(StoredSet.submission_id, StoredSet.id, StoredSet.prompt_id)
-    rows_with_results = rows.add_columns(StoredSet.text_results, StoredSet.findings)
-    for key, set_id, prompt_id, *results in await tx.db.execute(rows_with_results.where(of_these)):
-        sets[key].append(CountedSet(set_id, prompt_id, filters[key].apply(*results)))
-    opinions = await opinions_on(tx.db, select(StoredSet.id).where(of_these))
+    set_ids = select(StoredSet.id).where(StoredSet.submission_id.in_(ids))
+    said = await said_about(tx.db, set_ids)
+    sets = await _counted_sets(tx, submissions, said)
+    await tx.db.execute(delete(Doubt).where(Doubt.set_id.in_(set_ids)))
+    doubts = [row for one in submissions for row in doubts_of(one, sets[one.id])]
+    await for_each_row(tx.db, insert(Doubt), doubts)
     counted = []
     for submission in submissions:
-        if cells := contribution_of(
-            submission, sets[submission.id], opinions, filters[submission.id]
-        ):
+        if cells := contribution_of(submission, sets[submission.id], said.opinions):
             changes[submission.project_id].update(cells)
             counts = [[*cell, count] for cell, count in cells.items()]
             counted.append({"submission_id": submission.id, "counts": counts})
@@ -84,6 +79,22 @@ async def recount(tx: Transaction, submissions: Sequence[Submission]) -> None:
         await tx.db.execute(insert(Counted), counted)
     await _apply(tx, changes)
     await tx.db.execute(changing(Submission).where(Submission.id.in_(ids)).values(recount=False))
+
+
+async def _counted_sets(
+    tx: Transaction, submissions: Sequence[Submission], said: Said
+) -> dict[int, list[CountedSet]]:
+    filters = {
+        one.id: options_of(await tx.project(one.project_id)).text_filter for one in submissions
+    }
+    sets = defaultdict(list)
+    rows = select(StoredSet.submission_id, StoredSet.prompt_id, *JUDGED)
+    for one in await tx.db.execute(rows.where(StoredSet.submission_id.in_(filters))):
+        text_filter = filters[one.submission_id]
+        by_model = text_filter.apply(one.text_results, one.findings)
+        outcomes = outcomes_of(one, said, text_filter)
+        sets[one.submission_id].append(CountedSet(one.id, one.prompt_id, by_model, outcomes))
+    return sets
 
 
 async def uncount(tx: Transaction, submissions: Sequence[Submission]) -> None:

@@ -30,7 +30,7 @@ export async function post(address, body) {
   throw new Error(page.getElementById("problem")?.textContent ?? `HTTP ${response.status}`);
 }
 
-/** `seen`: what was on screen when the reviewer asked for this. */
+/** `seen`: what was on screen when the reviewer asked for this. True if it was done here. */
 export async function submit(form, button, seen) {
   if (form.matches(".decides") && seen.work !== onScreen().work) {
     return tell("That came before this submission was on screen, so it was ignored.", {
@@ -69,6 +69,7 @@ export async function submit(form, button, seen) {
     tell(answer.notice, { bad: answer.partly, undo: Boolean(answer.undo) });
   }
   form.reset();
+  return true;
 }
 
 function complain(form, message) {

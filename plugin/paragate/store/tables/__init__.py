@@ -14,6 +14,7 @@ from paragate.store.tables.records import (
     TextLabel,
     Tombstone,
 )
+from paragate.store.tables.rescue import Doubt, TextChoice
 from paragate.store.tables.work import Batch, Deal, Rerating, StoredSet, Submission, Worker
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "Counted",
     "Deal",
     "Delivery",
+    "Doubt",
     "MachineCandidate",
     "ModelVersion",
     "Pause",
@@ -36,6 +38,7 @@ __all__ = [
     "StoredSet",
     "Submission",
     "Tally",
+    "TextChoice",
     "TextLabel",
     "Tombstone",
     "Worker",

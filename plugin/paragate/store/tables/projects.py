@@ -77,3 +77,4 @@ class ProjectPrompt(WorkCounts, Base):
     sincere_sets: Mapped[int] = mapped_column(default=0)  # not cheated
     misread_sets: Mapped[int] = mapped_column(default=0)  # sincere, and mostly of another meaning
     looks_ambiguous: Mapped[bool] = mapped_column(default=False)
+    doubts: Mapped[int] = mapped_column(default=0)  # paid texts that wait on the Rescue page

@@ -31,6 +31,7 @@ LABEL_MEANINGS = {
     "answering": "Replies to the prompt",
     "translation": "In another language",
 }
+FILTERS = {"sure": "All but the surely wrong", "strict": "Only the surely right"}
 STRICTNESS = {"1-in-100": "Careful", "1-in-30": "Firm", "1-in-10": "Strict"}
 
 
@@ -71,6 +72,7 @@ def in_path(name: str) -> str:
 
 
 HELPERS: dict[str, Any] = {
+    "FILTERS": FILTERS,
     "LABELS": LABELS,
     "LABEL_MEANINGS": LABEL_MEANINGS,
     "LANGUAGES": LANGUAGES,

@@ -14,6 +14,7 @@ from paragate.web.routing import Route, any_id_pattern
 _SECTIONS = (
     "overview",
     "review",
+    "rescue",
     "candidates",
     "submissions",
     "workers",
