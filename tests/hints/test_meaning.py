@@ -31,7 +31,8 @@ def test_another_subject_draws_the_question_that_fits_the_mode(quick, accept, me
 
 
 def test_other_details_pass_by_intent_even_after_the_same_text_was_judged_by_meaning(quick):
-    prompt, text = "What do critics say about Gramercy Tavern", "Are the tacos any good at Chipotle"
+    prompt = "What do food critics say about Gramercy Tavern"
+    text = "Are the tacos any good at Chipotle"
     assert messages(quick, prompt, text, "meaning")
     assert not messages(quick, prompt, text, "intent")
 
