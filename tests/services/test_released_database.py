@@ -26,7 +26,7 @@ from standardwebhooks.webhooks import Webhook
 
 from paragate.services.core.backend import open_backend
 from paragate.settings import Settings
-from paragate.store.tables import StoredSet, Tally, TextLabel
+from paragate.store.tables import Doubt, StoredSet, Tally, TextLabel
 from tests.support import internals
 from tests.support.api import api_of
 from tests.support.fake_prolific import FakeProlific
@@ -384,5 +384,6 @@ async def test_the_releases_counts_are_made_again_by_the_new_default_filter(data
             await tx.db.execute(delete(TextLabel))
         await internals.bring_counts_up_to_date(backend)
         counts = await Office(backend).rows(Tally, kind="labels")
+        assert await Office(backend).rows(Doubt, state="wrong")
     assert {one.key for one in counts} == {"semantic"}
     assert sum(one.count for one in counts) == texts

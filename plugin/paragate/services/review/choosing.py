@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
-from sqlalchemy import select
+from sqlalchemy import insert, select
 
 from paragate import limits
 from paragate.services.core.audit import audit
@@ -18,7 +18,7 @@ from paragate.services.projects.counting import recount
 from paragate.services.projects.options import options_of
 from paragate.store.labels import TextPlace
 from paragate.store.outcomes import JUDGED, Outcome, outcomes_of, said_about
-from paragate.store.statements import locked
+from paragate.store.statements import for_each_row, locked
 from paragate.store.tables import StoredSet, Submission, TextChoice
 from paragate.store.tables.rescue import Choice, DoubtState
 from paragate_workers.wording import counted
@@ -97,11 +97,11 @@ async def _choose(
         found = before.get(text.place)
         if found and text.state in (None, found.outcome.doubt):
             done.append(text)
-            place = {"set_id": text.set, "text_index": text.index}
-            tx.db.add(TextChoice(choice=text.choice, actor=actor, at=tx.now, **place))
         else:
             detail = _CHANGED if found else _GONE
             refused.append(RefusedText(set=text.set, index=text.index, detail=detail))
+    rows = [{"set_id": one.set, "text_index": one.index, "choice": one.choice} for one in done]
+    await for_each_row(tx.db, insert(TextChoice).values(actor=actor, at=tx.now), rows)
     entries = Counter((before[text.place].submission, text.choice) for text in done)
     for (submission, choice), count in entries.items():
         audit(tx, actor, _ACTIONS[choice], note=counted(count, "paraphrase"), submission=submission)

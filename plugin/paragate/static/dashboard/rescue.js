@@ -24,7 +24,7 @@ function draw() {
   for (const row of rows()) row.classList.toggle("current", row === here);
   const [status, all, count] = [byId("selection"), byId("all"), selected().length];
   if (!status) return;
-  status.textContent = count ? `${count} selected` : "With none selected, the marked text.";
+  status.textContent = count ? `${count} selected` : "Acts on the marked text.";
   all.hidden = false;
   box(all).checked = count > 0 && count === rows().length;
 }
