@@ -10,12 +10,13 @@ import { minify } from "terser";
 const BUDGET_BYTES = 12_000;
 const TARGET = ["chrome111", "firefox113", "safari16.4"];
 // Property names to shorten. None may be a name that the DOM, the server, storage or a host uses.
-const INTERNAL = `accept allows answered blocks changed composing connection control dealtId
-  destroyed draftsOf edited editable fields finished forgetUnnamedDrafts hear identity inBulk
-  isOwnRequest isPutAway known listener memory meter newEnd oldEnd onDelivery owner pageChanged
-  pagePrompt prepareFor register render resend resting restore saveDrafts serves settle shown
-  stateChanged statusUrl stream textsBefore ticket totals typingAt unavailable waiting written
-  writtenAt`.split(/\s+/);
+const INTERNAL = `accept allows answered ask blocks changed composing connect connection control
+  dealtId delivered destroyed dismissedWords draftsOf editable edited fields finished flush
+  forgetUnnamedDrafts frame hear identity inBulk isOwnRequest isPutAway known leave listener
+  memory meter newEnd oldEnd onDelivery onDismiss options owner page pageChanged pagePrompt place
+  prepareFor read record register render resend reset resting restore retry saveDrafts serves
+  settle show shown stateChanged statusUrl stop stream sync textsBefore ticket totals typingAt
+  unavailable until update waiting write written writtenAt`.split(/\s+/);
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const source = (name) => readFile(here(`src/${name}`), "utf8");
 
@@ -45,7 +46,9 @@ async function bundle(entry) {
     write: false,
   });
   // A second pass saves a few hundred bytes. ASCII reads the same under any page's encoding.
-  const options = { ecma: 2020, compress: { passes: 2 }, format: { ascii_only: true } };
+  // `unsafe` only assumes that built-ins such as RegExp are the standard ones.
+  const compress = { passes: 3, unsafe: true, lhs_constants: false, inline: 1, sequences: false };
+  const options = { ecma: 2020, module: true, compress, format: { ascii_only: true } };
   return `${(await minify(outputFiles[0].text, options)).code}\n`;
 }
 

@@ -1,6 +1,14 @@
 // One text field: what the worker is doing in it, and the hints that it holds.
 
-import { carryOver, isDue, isPlaced, looksWhole, type PlacedHint, type Writing } from "./patience";
+import {
+  carryOver,
+  isDue,
+  isPlaced,
+  looksWhole,
+  type PlacedHint,
+  type Writing,
+  wordOf,
+} from "./patience";
 import { brokenRules, hasSlot } from "./rules";
 import type { Draft } from "./task-memory";
 import { findEdit, isWordCharacter, toUnits } from "./text";
@@ -17,6 +25,11 @@ export interface Siblings {
   readonly prompt: string;
   readonly slots: string[];
   readonly unavailable: boolean;
+  readonly owner: {
+    /** Words that the worker has vouched for, in any field. */
+    readonly dismissedWords: Set<string>;
+    render(): void;
+  };
   textsBefore(field: Field): string[];
   changed(midWord: boolean): void;
   /** Sends what is unsent without waiting for a pause. */
@@ -32,6 +45,7 @@ export class Field {
   /** Whether #hints are the server's answer on exactly the current text. */
   #checked = false;
   #deep = false;
+  #dismissedKinds = new Set<string>();
   #stopped = false;
   #composing = false;
   #replacing = false;
@@ -48,7 +62,12 @@ export class Field {
   ) {
     this.text = control.value;
     this.form = control.form;
-    this.#panel = new Panel(control, position, (hint, word) => this.#accept(hint, word));
+    this.#panel = new Panel(
+      control,
+      position,
+      (hint, word) => this.#accept(hint, word),
+      (kind, word) => this.#dismiss(kind, word),
+    );
     const on = (types: string, listener: (event: Event) => void) => {
       for (const type of types.split(" ")) {
         control.addEventListener(type, listener, { signal: this.#listening.signal });
@@ -96,6 +115,7 @@ export class Field {
     const byWorker = !!event && !this.#replacing;
     if (byWorker) this.meter.record(before, text, inputType);
     this.text = text;
+    if (!text) this.#dismissedKinds.clear(); // a fresh start gets fresh advice
     this.#hints = carryOver(this.#hints, before, text);
     this.#checked = this.#stopped = false;
 
@@ -154,7 +174,10 @@ export class Field {
     const changedSlots = this.#hints.filter((hint) => isBlock(hint) && !this.#checked);
     const hints = [
       ...(blocks[0]?.kind === "missing_slot" && changedSlots.length ? changedSlots : blocks),
-      ...this.#hints.filter((hint) => !isBlock(hint)),
+      ...this.#hints.filter((hint) => {
+        const [dismissed, name] = this.#dismissal(hint.kind, wordOf(hint, text));
+        return !isBlock(hint) && !dismissed.has(name);
+      }),
     ].filter((hint) => this.#stopped || (text.trim() && isDue(hint, writing)));
     const changed = this.#panel.show({
       text,
@@ -188,6 +211,19 @@ export class Field {
     this.#replace(() => replaceRange(this.control, start, end, word));
     this.#writing.finished = finished;
     this.set.flush();
+  }
+
+  /** Where a hint's dismissal is noted, and as what. Its place and message change with typing. */
+  #dismissal(kind: string, word: string): [Set<string>, string] {
+    return word && /misspelling|gibberish/.test(kind)
+      ? [this.set.owner.dismissedWords, word.toLowerCase()]
+      : [this.#dismissedKinds, kind];
+  }
+
+  #dismiss(kind: string, word: string): void {
+    const [dismissed, name] = this.#dismissal(kind, word);
+    dismissed.add(name);
+    this.set.owner.render();
   }
 
   #replace(edit: () => void): void {

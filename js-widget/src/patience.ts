@@ -8,6 +8,10 @@ export type PlacedHint = Hint & { start: number; end: number };
 
 export const isPlaced = (hint: Hint): hint is PlacedHint => (hint.end ?? 0) > (hint.start ?? 0);
 
+/** The text that a hint underlines, or "" for one on the whole sentence. */
+export const wordOf = (hint: Hint, text: string): string =>
+  isPlaced(hint) ? text.slice(hint.start, hint.end) : "";
+
 export interface Writing {
   text: string;
   prompt: string;

@@ -18,7 +18,9 @@ const LONGEST_BATCH_MS = 1200;
 export interface SetOwner {
   readonly memory: TaskMemory;
   readonly unavailable: boolean;
+  readonly dismissedWords: Set<string>;
   stream(): Stream | undefined;
+  render(): void;
   edited(): void;
   answered(problem?: Problem): void;
   shown(field: Control, hints: Hint[]): void;
@@ -39,7 +41,7 @@ export class PromptSet implements Siblings {
   constructor(
     readonly prompt: string,
     readonly dealtId: string | undefined,
-    private owner: SetOwner,
+    readonly owner: SetOwner,
   ) {}
 
   /** As on the server, a slot that the prompt itself lacks is not asked for. */

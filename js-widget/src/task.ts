@@ -22,6 +22,7 @@ export class Task implements SetOwner {
   problem: Problem | undefined;
   readonly connection: Connection;
   readonly page = new PageFields(this);
+  readonly dismissedWords = new Set<string>();
   #connecting = false;
   #closed = false;
   #backoff = new Backoff(() => this.connect(true));
@@ -95,6 +96,10 @@ export class Task implements SetOwner {
     this.#become(problem ? "offline" : "ready", problem);
   }
 
+  render(): void {
+    for (const set of this.page.sets) set.render();
+  }
+
   edited(): void {
     this.listener.edited();
   }
@@ -126,7 +131,7 @@ export class Task implements SetOwner {
     if (state === this.state || this.#closed) return;
     this.state = state;
     this.problem = problem;
-    for (const set of this.page.sets) set.render();
+    this.render();
     this.listener.stateChanged();
   }
 }

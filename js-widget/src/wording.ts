@@ -15,6 +15,7 @@ const DEFAULTS: Wording = {
   kept: "{slot}: included",
   missing: "{slot}: not included yet",
   replace: "Replace “{word}” with “{suggestion}”",
+  dismiss: "Dismiss (Esc)",
   // Shorter than the server's message, which spells out what the buttons show.
   misspelling: "Typo in “{word}”?",
   blockEmpty: "Please write a paraphrase here.",

@@ -1,6 +1,6 @@
 // The strip under a field: its slots, its hints and their suggestions.
 
-import { isPlaced, type PlacedHint } from "../patience";
+import { isPlaced, type PlacedHint, wordOf } from "../patience";
 import type { Hint } from "../widget.d";
 import { say } from "../wording";
 import type { Control } from "./control";
@@ -8,7 +8,6 @@ import { element } from "./dom";
 import { isolated, matchSurroundings } from "./shadow";
 import { Underline } from "./underline";
 
-const MOST_SUGGESTIONS = 3;
 let panels = 0;
 
 export interface PanelContent {
@@ -31,12 +30,13 @@ export class Panel {
   #width = 0;
   #underline: Underline;
   #resizes = new ResizeObserver(() => this.#fit());
-  #undo: (() => void)[] = [];
+  #life = new AbortController();
 
   constructor(
     private control: Control,
     position: number,
     private accept: (hint: PlacedHint, word: string) => void,
+    private onDismiss: (kind: string, word: string) => void,
   ) {
     const [host, body] = isolated("paragate-hints");
     this.#host = host;
@@ -58,12 +58,12 @@ export class Panel {
       this.#borrow("aria-label", say("label", { number: position }));
     }
     const follow = () => this.#underline.place();
-    control.addEventListener("scroll", follow);
-    addEventListener("resize", follow);
-    this.#undo.push(() => {
-      control.removeEventListener("scroll", follow);
-      removeEventListener("resize", follow);
-    });
+    const { signal } = this.#life;
+    control.addEventListener("scroll", follow, { signal });
+    addEventListener("resize", follow, { signal });
+    const onKey = (event: Event) => this.#escape(event as KeyboardEvent);
+    control.addEventListener("keydown", onKey, { signal });
+    body.addEventListener("keydown", onKey, { signal });
     this.#resizes.observe(control);
   }
 
@@ -93,7 +93,7 @@ export class Panel {
     if (this.#body.classList.contains("blocked")) this.control.ariaInvalid = null;
     this.#resizes.disconnect();
     this.#host.remove();
-    for (const undo of this.#undo) undo();
+    this.#life.abort();
   }
 
   #attach(): void {
@@ -123,7 +123,7 @@ export class Panel {
     let changed = false;
     let previous: HTMLElement | undefined;
     for (const hint of hints) {
-      const word = isPlaced(hint) ? text.slice(hint.start, hint.end) : "";
+      const word = wordOf(hint, text);
       const message = say(hint.kind, { word }) || hint.message;
       let key = JSON.stringify([hint.severity, message, word, hint.suggestions]);
       while (this.#rows.has(key)) key += "+";
@@ -143,20 +143,36 @@ export class Panel {
   }
 
   #row(key: string, hint: Hint, message: string, word: string): HTMLElement {
-    const suggestions = word ? (hint.suggestions ?? []).slice(0, MOST_SUGGESTIONS) : [];
-    const buttons = suggestions.map((suggestion) => {
+    const buttons = ((word && hint.suggestions) || []).map((suggestion) => {
       const button = element("button", "", suggestion);
-      button.type = "button";
       button.title = say("replace", { word, suggestion });
-      // The caret stays in the field, and a phone's keyboard stays up.
-      button.onmousedown = (event) => event.preventDefault();
-      button.onclick = () => {
-        const current = this.#rows.get(key)?.hint;
-        if (current && isPlaced(current)) this.accept(current, suggestion);
-      };
+      button.onclick = () => this.accept(this.#rows.get(key)?.hint as PlacedHint, suggestion);
       return button;
     });
-    return element("div", `hint ${hint.severity}`, element("span", "", message), ...buttons);
+    const row = element("div", `hint ${hint.severity}`, element("span", "", message), ...buttons);
+    if (hint.severity !== "block") {
+      const button = row.appendChild(element("button", "dismiss"));
+      button.title = button.ariaLabel = say("dismiss");
+      // Escape is the keyboard's way, so the button need not stand between two fields.
+      button.tabIndex = -1;
+      button.onclick = () => {
+        if (row.matches(":focus-within")) this.control.focus();
+        this.onDismiss(hint.kind, word);
+      };
+    }
+    // The caret stays in the field, and a phone's keyboard stays up.
+    row.onmousedown = (event) => event.preventDefault();
+    return row;
+  }
+
+  /** Dismisses the hint that has the focus, or else the first. With none, the key is the host's. */
+  #escape(event: KeyboardEvent): void {
+    const within = this.#list.querySelector(".hint:focus-within") ?? this.#list;
+    const button = within.querySelector<HTMLElement>(".dismiss");
+    if (event.key !== "Escape" || event.isComposing || !button) return;
+    event.preventDefault();
+    event.stopPropagation();
+    button.click();
   }
 
   #fit(): void {
@@ -171,7 +187,7 @@ export class Panel {
     const { control } = this;
     const own = control.getAttribute(attribute);
     control.setAttribute(attribute, value);
-    this.#undo.push(() =>
+    this.#life.signal.addEventListener("abort", () =>
       own === null ? control.removeAttribute(attribute) : control.setAttribute(attribute, own),
     );
   }

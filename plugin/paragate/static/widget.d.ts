@@ -101,6 +101,7 @@ export interface Wording {
   kept: string;
   missing: string;
   replace: string;
+  dismiss: string;
   misspelling: string;
   blockEmpty: string;
   blockPrompt: string;
