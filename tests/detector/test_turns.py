@@ -19,7 +19,12 @@ from paragate.corpus.analysis import analyst
 from paragate.corpus.analysis.analyst import Analyst
 from paragate.jobs.model_host import host_models
 from paragate.jobs.rating import assess_and_rate
-from paragate.services.assessment.model_client import AssessCall, ModelAddress, ModelClient
+from paragate.services.assessment.model_client import (
+    AssessCall,
+    HintsCall,
+    ModelAddress,
+    ModelClient,
+)
 from paragate.settings import Settings
 from paragate_workers.work import Prompt, WrittenSet
 
@@ -69,7 +74,8 @@ async def test_small_calls_finish_before_one_large_set_that_came_first(language,
         assert len(result.ratings) == len(numbers)
 
     async def hints():
-        await models.deep_hints(language, prompt, [text.format(0)])
+        draft = {"language": language, "prompt": prompt, "texts": [text.format(0)]}
+        await models.deep_hints(HintsCall(project_id="any", **draft))
         finished.append("hints")
 
     monkeypatch.setattr(ReadingCache, "read", announce)

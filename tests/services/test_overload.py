@@ -17,9 +17,9 @@ def database_url(tmp_path):
 class CountingModels:
     calls = 0
 
-    async def deep_hints(self, _language, _prompt, texts):
+    async def deep_hints(self, call):
         self.calls += 1
-        return [[] for _ in texts]
+        return [[] for _ in call.texts]
 
 
 async def test_overload_sheds_deep_hints_then_quick_ones_and_never_a_submission(office):

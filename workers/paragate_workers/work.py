@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Accept = Literal["meaning", "intent"]  # what a paraphrase must share with its prompt
+# That a text fits another intent, or none. It changes as more is collected, so it is no evidence.
+INTENT_FINDING = "intent"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,6 +14,16 @@ _STEP_BYTES = 1_500  # a few tenths of a second in the encoders
 _LEAST_PAIR_BYTES = 60
 
 
+def finished(work: Steps[Result]) -> Result:
+    """For a caller that has nothing else to do."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+
+
 def chunks(sets: Sequence[WrittenSet]) -> Iterator[Sequence[WrittenSet]]:
     """Runs of sets that are scored together. A run's readings fit in an assessor's cache."""
     start = size = 0

@@ -9,12 +9,14 @@ from typing import Any
 import click
 
 from paragate.checks.languages import DEFAULT, Language
+from paragate.cli.accept_option import accept_option, vectors_for
 from paragate.cli.file_options import file_options
 from paragate.cli.filter_options import filter_options
 from paragate.cli.language_option import language_option, tell_about_language
 from paragate.corpus.options import ReadOptions
 from paragate.errors import InvalidInputError
 from paragate_workers.filters import Filter
+from paragate_workers.work import Accept
 
 _RECORDS = (".jsonl", ".csv")
 
@@ -26,6 +28,7 @@ def _output(name: str, explanation: str) -> Callable[[Any], Any]:
 @click.command()
 @file_options
 @language_option
+@accept_option
 @filter_options
 @_output("--output", "Write a record for each paraphrase to this .jsonl or .csv file.")
 @_output("--report", "Draw the corpus in this .html file.")
@@ -37,6 +40,7 @@ def analyze(
     file: Path,
     options: ReadOptions,
     language: Language,
+    accept: Accept,
     text_filter: Filter,
     output: Path | None,
     report: Path | None,
@@ -50,11 +54,13 @@ def analyze(
     FILE is any file that `paragate check` reads.
     """
     from paragate.cli.progress import progress_bar
+    from paragate.corpus.entries import accepting
     from paragate.corpus.reading import read_corpus
     from paragate.corpus.records import write_json_lines, write_records, written_whole
     from paragate.corpus.summary import plain, print_parts
     from paragate.settings import Settings
 
+    language.check_accepts(accept)
     if per_range and not balanced:
         raise InvalidInputError("--per-range needs --balanced, the file to write.")
     if hard_negatives and language is not DEFAULT:
@@ -66,7 +72,7 @@ def analyze(
             *((report, (".html", ".htm")), (figures, (".json",))),
         ],
     )
-    entries = read_corpus(file, options).entries
+    entries = accepting(read_corpus(file, options).entries, accept)
     prompts = {entry.written.prompt for entry in entries}
     advice = tell_about_language(language, {prompt.text for prompt in prompts})
 
@@ -80,10 +86,10 @@ def analyze(
     from paragate.corpus.analysis.run import analyse
     from paragate.corpus.analysis.summary import summary
 
-    assessor = language.load_assessor(Settings().models_folder)
+    assessor, vectors = language.load_assessor(Settings().models_folder), vectors_for(accept)
     with progress_bar("Analysing", sum(len(entry.places) for entry in entries)) as advance:
         analysis = analyse(
-            entries, assessor.assess, rater_for(language, assessor), advance, text_filter
+            entries, assessor.assess, rater_for(language, assessor), advance, text_filter, vectors
         )
     profile = profile_of(analysis.pairs, language.words, unjudged_prompts(prompts, language))
     notes: dict[Path, str] = {}

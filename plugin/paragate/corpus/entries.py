@@ -1,10 +1,10 @@
 """A set as a file gives it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from paragate_workers.work import WrittenSet
+from paragate_workers.work import Accept, WrittenSet
 
 _UNDATED = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -15,6 +15,16 @@ class Entry:
     places: tuple[int, ...]  # for each text, its index among all the paraphrases of the file
     at: datetime | None = None
     submission: str | None = None
+
+
+def accepting(entries: Sequence[Entry], accept: Accept) -> list[Entry]:
+    """A file does not say what its task accepted."""
+    return [
+        replace(
+            one, written=replace(one.written, prompt=replace(one.written.prompt, accept=accept))
+        )
+        for one in entries
+    ]
 
 
 def times(entries: Sequence[Entry]) -> list[datetime]:

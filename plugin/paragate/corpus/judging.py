@@ -3,10 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from paragate.checks.intents.vectors import Vectors
 from paragate.checks.results import SetAssessment
+from paragate.corpus.by_intent import fitted_to_intents
 from paragate.corpus.entries import Entry, submissions, time_order, times
+from paragate.corpus.records import Record, result_records
 from paragate_workers.answers import count_missing
 from paragate_workers.evidence import Evidence
+from paragate_workers.filters import Filter
 from paragate_workers.policy import Policy, Verdict
 from paragate_workers.replay import ReplayedSubmission, replay
 from paragate_workers.reputation import Reputation
@@ -66,6 +70,20 @@ def judge(
         reputations=outcome.reputations,
         prompts_at_fault=outcome.prompts_at_fault,
     )
+
+
+def decided_records(
+    entries: Sequence[Entry],
+    assessments: Sequence[SetAssessment],
+    text_filter: Filter,
+    vectors: Vectors | None = None,
+) -> tuple[Judgement, list[Record]]:
+    """By the default policy. `vectors` are for entries that are accepted by intent."""
+    judgement = judge(entries, assessments, Policy())
+    decisions = judgement.decisions()
+    if vectors:
+        assessments = fitted_to_intents(entries, assessments, decisions, vectors)
+    return judgement, result_records(entries, assessments, decisions, text_filter)
 
 
 def as_replayed(

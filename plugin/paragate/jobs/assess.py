@@ -2,12 +2,16 @@
 
 import asyncio
 from collections import Counter
+from contextlib import suppress
 from itertools import count
 
+from paragate.checks.intents.chances import Fit
+from paragate.checks.results import SetAssessment
+from paragate.errors import UnavailableError
 from paragate.logs import log_failure
 from paragate.services.assessment import leases, results
 from paragate.services.assessment.leases import Lease, Queue
-from paragate.services.assessment.model_client import ModelClient
+from paragate.services.assessment.model_client import AssessCall, FitCall, ModelClient
 from paragate.services.core.backend import Backend
 
 _AT_ONCE = 4
@@ -70,10 +74,25 @@ class AssessJob:
 
     async def _ask_and_store(self, lease: Lease) -> None:
         call = await leases.call_for(self._backend, lease)
-        answer = asyncio.ensure_future(self._models.assess(call))
+        answer = asyncio.ensure_future(self._ask(lease, call))
         try:
             while not (await asyncio.wait([answer], timeout=leases.LEASE.total_seconds() / 3))[0]:
                 await results.extend_lease(self._backend, lease)
         finally:
             answer.cancel()
-        await results.store_assessments(self._backend, lease, answer.result())
+        await results.store_assessments(self._backend, lease, *answer.result())
+
+    async def _ask(
+        self, lease: Lease, call: AssessCall
+    ) -> tuple[list[SetAssessment], dict[int, list[Fit]]]:
+        """With the fits, by set id, of those that are accepted by intent."""
+        assessments = await self._models.assess(call)
+        sets = zip(lease.set_ids, call.sets, strict=True)
+        if by_intent := {key: one for key, one in sets if one.prompt.accept == "intent"}:
+            # Pay does not depend on the fits, so it does not wait for them. A job adds them later.
+            with suppress(UnavailableError):
+                asked = FitCall(project_id=lease.project_id, sets=list(by_intent.values()))
+                return assessments, dict(
+                    zip(by_intent, await self._models.fits(asked), strict=True)
+                )
+        return assessments, {}

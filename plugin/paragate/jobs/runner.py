@@ -16,6 +16,7 @@ from paragate.platforms.registry import PLATFORMS
 from paragate.services.assessment.model_client import ModelClient
 from paragate.services.core.backend import Backend
 from paragate.services.intake.dealing import release_abandoned
+from paragate.services.intents.refitting import refit_next
 from paragate.services.payments.deadlines import watch_deadlines
 from paragate.services.payments.grace import carry_out_due
 from paragate.services.payments.reconcile import reconcile_next
@@ -46,6 +47,7 @@ async def run_jobs(backend: Backend, models: ModelClient, stop: asyncio.Event) -
             "reconcile": (partial(reconcile_next, backend, http), 2),
             "rerate": (partial(rerate_requested, backend), 1),
             "count": (partial(recount_changed, backend), 1),
+            "refit": (partial(refit_next, backend, models), 1),
             "abandon": (partial(release_abandoned, backend), 5),
             "deadlines": (partial(watch_deadlines, backend), 60),
             "fade": (partial(rerate_fading, backend), 600),

@@ -11,7 +11,7 @@ from paragate.store.statements import many
 from paragate.store.tables import ProjectPrompt, SetReview, StoredSet, Worker
 from paragate_workers.evidence import Evidence
 from paragate_workers.reputation import EVIDENCE_WINDOW
-from paragate_workers.work import Finding
+from paragate_workers.work import INTENT_FINDING, Finding
 
 NEWEST_FIRST = (StoredSet.submitted_at.desc(), StoredSet.id.desc())
 
@@ -94,7 +94,9 @@ def _evidence(columns: tuple[Any, ...]) -> Evidence:
         at=at,
         prompt=prompt,
         cheating=cheating,
-        findings=tuple(Finding(**finding) for finding in findings),
+        findings=tuple(
+            Finding(**finding) for finding in findings if finding["kind"] != INTENT_FINDING
+        ),
         prompt_at_fault=at_fault,
         review=review,
     )

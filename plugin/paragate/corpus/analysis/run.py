@@ -5,15 +5,15 @@ from dataclasses import asdict, dataclass
 from typing import cast
 
 from paragate.checks.balance import balanced
+from paragate.checks.intents.vectors import Vectors
 from paragate.checks.ratings import RatedPair, Ratings
 from paragate.checks.results import SetAssessment
 from paragate.checks.steps import pairs_of
 from paragate.corpus.analysis.analyst import Rate
 from paragate.corpus.entries import Entry, time_order
-from paragate.corpus.judging import judge
-from paragate.corpus.records import Record, result_records
+from paragate.corpus.judging import decided_records
+from paragate.corpus.records import Record
 from paragate_workers.filters import Filter
-from paragate_workers.policy import Policy
 from paragate_workers.work import WrittenSet
 
 Assess = Callable[[Sequence[WrittenSet]], Iterator[SetAssessment]]
@@ -47,6 +47,7 @@ def analyse(
     rate: Rate,
     on_progress: Callable[[int], None],
     text_filter: Filter,
+    vectors: Vectors | None = None,
 ) -> Analysis:
     order = time_order(entries)
     assessed: dict[int, SetAssessment] = {}
@@ -58,9 +59,7 @@ def analyse(
         rated.update(zip(entry.places, rate(pairs_of(entry.written)), strict=True))
         on_progress(len(entry.places))
     assessments = [assessed[index] for index in range(len(entries))]
-    records = result_records(
-        entries, assessments, judge(entries, assessments, Policy()).decisions(), text_filter
-    )
+    _, records = decided_records(entries, assessments, text_filter, vectors)
     pairs = [
         RatedPair(
             source=record["source"],

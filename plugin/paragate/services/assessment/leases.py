@@ -107,6 +107,7 @@ class Lease:
     submissions: dict[int, tuple[int | None, str | None]]  # each one's worker then, by id and name
     sets: Sequence[Any]  # rows, in time order
     language: str
+    project_id: str
 
     @property
     def set_ids(self) -> list[int]:
@@ -134,6 +135,7 @@ async def lease_batch(backend: Backend, queue: Queue) -> Lease | None:
             submissions={one.id: (one.worker_id, one.claimed_worker) for one in leased},
             sets=(await tx.db.execute(_SETS, {"ids": [one.id for one in leased]})).all(),
             language=leased[0].language,
+            project_id=queue.project_id,
         )
 
 

@@ -1,6 +1,5 @@
 """The way to this node's model process, where the large models live."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
@@ -8,6 +7,7 @@ import aiohttp
 from pydantic import BaseModel
 
 from paragate.checks.correction import Correction
+from paragate.checks.intents.chances import Fit
 from paragate.checks.results import EarlierSet, Hint, SetAssessment
 from paragate.errors import UnavailableError
 from paragate_workers.work import Prompt, WrittenSet
@@ -32,7 +32,18 @@ class AssessAnswer(BaseModel):
     assessments: list[SetAssessment]
 
 
+class FitCall(BaseModel):
+    project_id: str
+    sets: list[WrittenSet]
+    version: int = 0  # the earliest of the project's intents that will do
+
+
+class FitAnswer(BaseModel):
+    fits: list[list[Fit]]
+
+
 class HintsCall(BaseModel):
+    project_id: str
     language: str
     prompt: Prompt
     texts: list[str]
@@ -70,10 +81,10 @@ class ModelClient:
     async def assess(self, call: AssessCall) -> list[SetAssessment]:
         return (await self._call("/assess", call, AssessAnswer, seconds=3600)).assessments
 
-    async def deep_hints(
-        self, language: str, prompt: Prompt, texts: Sequence[str]
-    ) -> list[list[Hint]]:
-        call = HintsCall(language=language, prompt=prompt, texts=list(texts))
+    async def fits(self, call: FitCall) -> list[list[Fit]]:
+        return (await self._call("/fits", call, FitAnswer, seconds=600)).fits
+
+    async def deep_hints(self, call: HintsCall) -> list[list[Hint]]:
         return (await self._call("/hints", call, HintsAnswer, seconds=30)).hints
 
     async def _call(

@@ -1,15 +1,17 @@
 """Store what the models found for a lease, or that they failed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import bindparam, select
 
+from paragate.checks.intents.chances import Fit
 from paragate.checks.results import SetAssessment
 from paragate.services.assessment.leases import LEASE, Lease
 from paragate.services.core.alerts import clear_alerts, raise_alert
 from paragate.services.core.backend import Backend, Transaction, worker_lock
+from paragate.services.intents.stored_fits import fitted_columns
 from paragate.services.payments import lifecycle
 from paragate.services.payments.facts import facts_about
 from paragate.services.payments.obstacles import ATTEMPTS_BEFORE_ALERT
@@ -20,6 +22,7 @@ from paragate.services.reputation.standing import rerate
 from paragate.store.statements import changing, for_each_row, locked, many
 from paragate.store.tables import StoredSet, Submission, Worker
 from paragate_workers.policy import decide
+from paragate_workers.work import Accept
 
 _RETRY_FAILED_AFTER = timedelta(hours=1)
 _FAILED = "The models fail on this submission, so it stays pending. A reviewer can decide it."
@@ -52,14 +55,18 @@ async def store_failure(backend: Backend, lease: Lease) -> None:
 
 
 async def store_assessments(
-    backend: Backend, lease: Lease, assessments: Sequence[SetAssessment]
+    backend: Backend,
+    lease: Lease,
+    assessments: Sequence[SetAssessment],
+    fits: Mapping[int, Sequence[Fit]] | None = None,
 ) -> None:
-    """Findings, model version and reputation commit together."""
+    """Findings, model version and reputation commit together. `fits` are by set id."""
     names = {name for worker_id, name in lease.submissions.values() if worker_id}
     async with backend.write(*map(worker_lock, names)) as tx:
         submissions = {one.id: one for one in await _still_leased(tx, lease)}
         rows = [
-            _columns(result) | {"set": row.id, "worker_id": submission.worker_id}
+            _columns(result, row.accept, (fits or {}).get(row.id))
+            | {"set": row.id, "worker_id": submission.worker_id}
             for row, result in zip(lease.sets, assessments, strict=True)
             if (submission := submissions.get(row.submission_id))
         ]
@@ -96,16 +103,18 @@ async def _still_leased(tx: Transaction, lease: Lease) -> list[Submission]:
     return unchanged
 
 
-def _columns(result: SetAssessment) -> dict[str, Any]:
+def _columns(result: SetAssessment, accept: Accept, fits: Sequence[Fit] | None) -> dict[str, Any]:
+    texts, findings = [*map(vars, result.texts)], [*map(vars, result.findings)]
     return {
         "is_repeat": False,
         "cheating": result.cheating,
-        "text_results": [vars(text) for text in result.texts],
-        "findings": [vars(finding) for finding in result.findings],
+        "text_results": texts,
+        "before_fit": texts if accept == "intent" else None,
+        "findings": findings,
         "ratings": [vars(one) for one in result.ratings],
         "summary": list(result.summary),
         "model_version": result.model_version,
-    }
+    } | (fitted_columns(texts, findings, fits) if fits else {})
 
 
 async def _foresee(tx: Transaction, unverified: Sequence[Submission]) -> None:

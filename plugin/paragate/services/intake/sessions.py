@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from sqlalchemy import select
 
@@ -34,6 +35,12 @@ class Session:
     submission: Submission
     options: ProjectOptions
     deals: list[Deal]
+
+
+class ShownPrompt(NamedTuple):
+    project_id: str
+    language: str
+    prompt: Prompt
 
 
 def ticket_for(backend: Backend, token: str) -> Ticket:
@@ -69,13 +76,13 @@ async def add_page_prompts(
         return await dealing.deal_from_page(tx, submission, deals, prompts)
 
 
-async def prompt_of_session(backend: Backend, ticket: Ticket, prompt_id: str) -> tuple[str, Prompt]:
-    """The session's language, and the prompt."""
+async def prompt_of_session(backend: Backend, ticket: Ticket, prompt_id: str) -> ShownPrompt:
     async with backend.read() as tx:
         submission = await submission_of(tx, ticket)
         if not (deal := await tx.db.get(Deal, (submission.id, prompt_id))):
             (deal,) = await dealing.confirmed_prompts(tx, submission.project_id, [prompt_id])
         intent = await tx.db.scalar(select(ProjectPrompt.intent).filter_by(id=prompt_id))
-        return submission.language, Prompt(
+        prompt = Prompt(
             text=deal.text, slots=tuple(deal.slots), intent=intent, accept=submission.accept
         )
+        return ShownPrompt(submission.project_id, submission.language, prompt)

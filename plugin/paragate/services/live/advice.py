@@ -12,17 +12,15 @@ from paragate.checks.languages import DEFAULT
 from paragate.checks.merging import merged
 from paragate.checks.results import Hint
 from paragate.errors import UnavailableError
-from paragate.services.assessment.model_client import ModelClient
+from paragate.services.assessment.model_client import HintsCall, ModelClient
 from paragate.services.assessment.per_language import PerLanguage
 from paragate.services.core.backend import Backend
 from paragate.services.core.fields import Id, Texts, WorkerInput
-from paragate.services.intake.sessions import Ticket, prompt_of_session, ticket_for
+from paragate.services.intake.sessions import ShownPrompt, Ticket, prompt_of_session, ticket_for
 from paragate.services.live.metrics import HINT_SECONDS, HINTS_SHED
 from paragate.services.live.throttle import Throttle
-from paragate_workers.work import Prompt
 
 Hints = list[list[Hint]]
-_PromptIn = tuple[str, Prompt]  # a language
 
 # Load is counted in ordinary drafts; a long one counts as several.
 _CHARACTERS_A_DRAFT = 2_000
@@ -42,7 +40,7 @@ class Advisor:
     def __init__(self, backend: Backend, models: ModelClient) -> None:
         self._backend, self._models = backend, models
         self._tickets: LRUCache[str, Ticket] = LRUCache(10_000)
-        self._prompts: LRUCache[tuple[str, str], _PromptIn] = LRUCache(5_000_000, _characters)
+        self._prompts: LRUCache[tuple[str, str], ShownPrompt] = LRUCache(5_000_000, _characters)
         self.throttle = Throttle("calls in this session", burst=3_000, per_second=50)
         self._turn, self._waiting = asyncio.Lock(), 0.0
         self._deep_calls = asyncio.Semaphore(_DEEP_CALLS_AT_ONCE)
@@ -65,7 +63,7 @@ class Advisor:
         ticket.check(self._backend.clock())
         weight = 1 + sum(map(len, draft.texts)) / _CHARACTERS_A_DRAFT
         self.throttle.take(ticket.session, weight)
-        language, prompt = await self._prompt(ticket, draft.prompt_id)
+        _, language, prompt = await self._prompt(ticket, draft.prompt_id)
         checks = await self._checks.get(language)
         if self._waiting > _WAITING_TO_SHED_QUICK:
             HINTS_SHED.labels("quick").inc()
@@ -87,20 +85,20 @@ class Advisor:
         if not busy and sum(map(len, draft.texts)) <= _LONGEST_DEEP_DRAFT:
             with suppress(UnavailableError):
                 async with self._deep_calls:
-                    language, prompt = await self._prompt(ticket, draft.prompt_id)
-                    deep = await self._models.deep_hints(language, prompt, draft.texts)
+                    shown = await self._prompt(ticket, draft.prompt_id)
+                    call = HintsCall(**shown._asdict(), texts=draft.texts)
+                    deep = await self._models.deep_hints(call)
                 HINT_SECONDS.labels("deep").observe(time.perf_counter() - began)
                 return [merged(*both) for both in zip(quick, deep, strict=True)]
         HINTS_SHED.labels("deep").inc()
         return None
 
-    async def _prompt(self, ticket: Ticket, prompt_id: str) -> _PromptIn:
+    async def _prompt(self, ticket: Ticket, prompt_id: str) -> ShownPrompt:
         key = ticket.session, prompt_id
         if (prompt := self._prompts.get(key)) is None:
             prompt = self._prompts[key] = await prompt_of_session(self._backend, ticket, prompt_id)
         return prompt
 
 
-def _characters(found: _PromptIn) -> int:
-    _, prompt = found
-    return 200 + len(prompt.text) + sum(map(len, prompt.slots))
+def _characters(shown: ShownPrompt) -> int:
+    return 200 + len(shown.prompt.text) + sum(map(len, shown.prompt.slots))

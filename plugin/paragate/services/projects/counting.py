@@ -12,6 +12,7 @@ from sqlalchemy import bindparam, delete, insert, select
 from paragate.services.core.backend import Backend, Transaction
 from paragate.services.core.turns import take_turn
 from paragate.services.insight.estimates import share_interval
+from paragate.services.intents.versions import note_change
 from paragate.services.projects.contribution import Cell, CountedSet, contribution_of, doubts_of
 from paragate.services.projects.options import options_of
 from paragate.store.outcomes import JUDGED, Said, outcomes_of, said_about
@@ -132,6 +133,7 @@ async def _apply(tx: Transaction, changes: _Changes) -> None:
     await tx.db.flush()
     await tx.lock("counts")  # taken late, and held only for the statements below
     for project_id, cells in changes.items():
+        note_change(tx, project_id)  # what changes the counts may change what intents learn from
         for (kind, subject, key), change in cells.items():
             if change and kind in on_rows:
                 on_rows[kind][subject][key] += change

@@ -12,6 +12,7 @@ from paragate.services.core.alerts import clear_alerts
 from paragate.services.core.audit import audit
 from paragate.services.core.backend import Backend, Transaction
 from paragate.services.core.fields import NewPrompt
+from paragate.services.intents.versions import follow_intents
 from paragate.services.payments import lifecycle
 from paragate.services.payments.webhooks import new_secret, resume
 from paragate.services.projects.options import ProjectOptions, options_of, study_option
@@ -36,8 +37,6 @@ async def create_project(
             rates=[],
         )
         await _set_options(tx, project, options)
-        tx.db.add(project)
-        await tx.db.flush()
         audit(tx, actor, "create_project", project_id=project.id)
     return project, await add_prompts(backend, project.id, prompts)
 
@@ -101,6 +100,10 @@ async def _set_options(tx: Transaction, project: Project, options: ProjectOption
     project.options = options.model_dump(mode="json", include=set(ProjectOptions.model_fields))
     project.reconcile_at = tx.now if platform else None
     note_rate(project, options)
+    tx.db.add(project)
+    await tx.db.flush()
+    if options.accept == "intent":
+        await follow_intents(tx, project.id)
 
 
 async def _move_settle_windows(backend: Backend, project_id: str) -> None:

@@ -11,6 +11,7 @@ from paragate.services.core.alerts import clear_alerts
 from paragate.services.core.backend import Backend, Transaction
 from paragate.services.core.fields import NewPrompt
 from paragate.services.core.turns import in_turns
+from paragate.services.intents.versions import note_change
 from paragate.services.payments import lifecycle
 from paragate.services.reputation.standing import rerate_writers
 from paragate.store.statements import for_each_row, upserting
@@ -44,6 +45,7 @@ async def add_prompts(backend: Backend, project_id: str, prompts: Sequence[NewPr
     for turn in in_turns(list(given), _PROMPTS_A_TURN):
         async with backend.write(f"prompts:{project_id}") as tx:
             await _add(tx, project_id, {prompt_id: given[prompt_id] for prompt_id in turn})
+            note_change(tx, project_id)
     return ids
 
 

@@ -3,7 +3,7 @@
 from paragate.store.tables.candidates import MachineCandidate
 from paragate.store.tables.counts import Counted, Tally
 from paragate.store.tables.models import ModelVersion
-from paragate.store.tables.projects import ApiKey, Project, ProjectPrompt, Secret
+from paragate.store.tables.projects import ApiKey, Project, ProjectPrompt, Refit, Secret
 from paragate.store.tables.records import (
     Alert,
     Appeal,
@@ -32,6 +32,7 @@ __all__ = [
     "Pause",
     "Project",
     "ProjectPrompt",
+    "Refit",
     "Rerating",
     "Secret",
     "SetReview",

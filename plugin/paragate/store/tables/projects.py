@@ -52,6 +52,19 @@ class Project(Base):
     recount_after: Mapped[int | None]  # submissions past this id are counted by an earlier filter
 
 
+class Refit(Base):
+    """For a project that has accepted by intent: how up to date its texts' fits are."""
+
+    __tablename__ = "refits"
+
+    project_id: Mapped[str] = belongs_to("projects", primary_key=True)
+    version: Mapped[int] = mapped_column(default=0)  # rises when its prompts or its work change
+    applying: Mapped[int] = mapped_column(default=0)  # the version of the latest pass over them
+    after: Mapped[int | None]  # the last submission that the pass has done; None once it is over
+    began_at: Mapped[datetime]
+    due_at: Mapped[datetime]  # when a job may take the next turn
+
+
 class ProjectPrompt(WorkCounts, Base):
     __tablename__ = "prompts"
     __table_args__ = (

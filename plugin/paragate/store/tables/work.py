@@ -217,6 +217,8 @@ class StoredSet(Base):
     is_repeat: Mapped[bool] = mapped_column(default=False)  # of that worker's earlier texts
     cheating: Mapped[float | None]
     text_results: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
+    # Of work accepted by intent: `text_results` without the fit to the intents, which changes.
+    before_fit: Mapped[list[dict[str, Any]] | None] = mapped_column(JSON(none_as_null=True))
     findings: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
     ratings: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
     summary: Mapped[list[float]] = mapped_column(default=list)
