@@ -13,14 +13,15 @@ import aiohttp
 import click
 
 from paragate import limits
+from paragate.cli.accept_option import accept_option
 from paragate.cli.file_options import file_options
 from paragate.cli.progress import progress_bar
-from paragate.corpus.entries import Entry, submissions
+from paragate.corpus.entries import Entry, accepting, submissions
 from paragate.corpus.options import ReadOptions
 from paragate.corpus.reading import read_corpus
 from paragate.corpus.summary import Outcome, holds, plain, print_parts
 from paragate.errors import ParagateError, UnavailableError, WorkerBlockedError
-from paragate_workers.work import Prompt, WrittenSet
+from paragate_workers.work import Accept, Prompt, WrittenSet
 
 _PATIENCE_SECONDS = 600
 
@@ -61,7 +62,11 @@ class Project:
         distinct = list({prompt.text: prompt for prompt in prompts}.values())
         body = {
             "name": name[: limits.ID_CHARACTERS],
-            "prompts": [{"text": prompt.text, "slots": prompt.slots} for prompt in distinct],
+            "prompts": [
+                {"text": prompt.text, "slots": prompt.slots, "intent": prompt.intent}
+                for prompt in distinct
+            ],
+            "accept": distinct[0].accept,
             "settle_seconds": settle,
             "breaker": False,  # it would pause the holds that a replay is there to show
         }
@@ -139,6 +144,7 @@ async def replay_entries(
 
 @click.command()
 @file_options
+@accept_option
 @click.option("--url", default="http://127.0.0.1:8080", show_default=True, help="The server.")
 @click.option(
     "--key", envvar="PARAGATE_API_KEY", show_envvar=True, required=True, help="An admin key."
@@ -150,12 +156,18 @@ async def replay_entries(
     help="Put before each worker's id. By default a new one, so no real reputation changes.",
 )
 def replay(
-    file: Path, options: ReadOptions, url: str, key: str, settle_seconds: int, worker_prefix: str
+    file: Path,
+    options: ReadOptions,
+    accept: Accept,
+    url: str,
+    key: str,
+    settle_seconds: int,
+    worker_prefix: str,
 ) -> None:
     """Send FILE's work to a new project in time order, and print the server's decisions."""
 
     async def run() -> None:
-        entries = read_corpus(file, options).entries
+        entries = accepting(read_corpus(file, options).entries, accept)
         async with aiohttp.ClientSession() as http:
             api = Api(http=http, url=url, key=key)
             await replay_entries(

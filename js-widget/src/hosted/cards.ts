@@ -28,7 +28,7 @@ function versionField(prompt: Prompt, number: number): HTMLElement {
   return element("div", "version", badge, element("div", "", field));
 }
 
-function withSlotsMarked({ text, slots }: Prompt): (Node | string)[] {
+export function withSlotsMarked({ text, slots }: Omit<Prompt, "id">): (Node | string)[] {
   const patterns = slots
     .filter(Boolean)
     .sort((a, b) => b.length - a.length)

@@ -2,6 +2,7 @@
 
 import type { Delivery, Options, Problem, Session } from "../widget.d";
 import { promptCards } from "./cards";
+import { showGuide } from "./guide";
 import { part, showDone, showMessage, showWork } from "./screens";
 
 const form = part<HTMLFormElement>("work");
@@ -45,8 +46,7 @@ function showSession(session: Session): void {
       "Every sentence is taken, or you have already done it. Please return this task on your platform.",
     );
   } else {
-    part("instructions").textContent = session.instructions;
-    part("instructions").hidden = !session.instructions;
+    showGuide(session);
     part("prompts").replaceChildren(...promptCards(session));
     if (session.preview) {
       Object.assign(part("submit"), { disabled: true, textContent: "Preview only" });

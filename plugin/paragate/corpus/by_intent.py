@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from paragate.checks.intents.learnt import Intents
-from paragate.checks.intents.lessons import Lessons
+from paragate.checks.intents.lessons import TEACHING, Lessons
 from paragate.checks.intents.vectors import Vectors
 from paragate.checks.intents.verdicts import with_fits
 from paragate.checks.results import SetAssessment
 from paragate.checks.steps import finished
 from paragate.corpus.entries import Entry
-from paragate_workers.filters import Filter
 
 
 def fitted_to_intents(
@@ -28,9 +27,8 @@ def fitted_to_intents(
         lessons.add_prompt(written.prompt)
     for written, one, decision in zip(sets, assessments, decisions, strict=True):
         if decision == "pay":
-            lessons.add_work(
-                written, one.cheating, (text.labels for text in one.filtered(Filter()))
-            )
+            kept = (not text.incorrect for text in one.filtered(TEACHING))
+            lessons.add_work(written, one.cheating, kept)
     intents = finished(Intents.learn(lessons, vectors))
     return [
         replace(one, texts=texts, findings=findings)

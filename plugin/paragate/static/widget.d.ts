@@ -62,7 +62,20 @@ export interface Session extends Confirmation {
   submitted: boolean;
   paraphrases_per_prompt: number;
   project_name: string;
+  accept: "meaning" | "intent";
   instructions: string | null;
+  guide: Guide;
+}
+
+/** What the worker is asked to do. It follows `accept`, unless the requester has edited it. */
+export interface Guide {
+  lead: string;
+  rules: string[];
+  example: {
+    text: string;
+    slots: string[];
+    versions: { text: string; good: boolean; note: string }[];
+  };
 }
 
 export interface Problem {

@@ -99,7 +99,7 @@ class Intents:
         for intent, places in as_rival.items():
             near = _nearness([texts[place] for place in places], self._examples[intent])
             for place, least, weight in zip(places, near.least, near.weight, strict=True):
-                if least > found[place].other:
+                if least >= found[place].other:
                     found[place] = found[place]._replace(
                         rival=intent, other=float(least), other_weight=float(weight)
                     )

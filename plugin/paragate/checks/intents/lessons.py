@@ -5,16 +5,17 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from zlib import crc32
 
+from paragate_workers.filters import Filter
 from paragate_workers.text import normalise
 from paragate_workers.work import Prompt, WrittenSet
 
 REQUESTER = 0  # the voice of the prompts
+TEACHING = Filter(keep_labels=frozenset({"misspelling", "linguistic"}))
 
 _MOST_FOR_AN_INTENT = 200
 _MOST_IN_ALL = 100_000  # of collected texts, and again of prompts
 _MOST_OF_A_WORKER = 20  # for one intent
 _LIKELY_CHEATED = 0.5
-_STILL_TEACH = frozenset({"misspelling", "linguistic"})
 
 
 class Intent(NamedTuple):
@@ -46,15 +47,13 @@ class Lessons:
     def add_prompt(self, prompt: Prompt) -> None:
         self._add(self._prompts, Intent.of(prompt), Example(prompt.text, REQUESTER))
 
-    def add_work(
-        self, written: WrittenSet, cheating: float, labels: Iterable[Iterable[str]]
-    ) -> None:
-        """`labels` are each text's sure ones, from before its fit to the intents was judged."""
+    def add_work(self, written: WrittenSet, cheating: float, kept: Iterable[bool]) -> None:
+        """`kept` is by TEACHING, before the texts' fit to the intents is judged."""
         intent = Intent.of(written.prompt)
         if cheating >= _LIKELY_CHEATED or intent not in self._prompts:
             return
-        for text, own in zip(written.texts, labels, strict=True):
-            if _STILL_TEACH.issuperset(own) and normalise(text):
+        for text, is_kept in zip(written.texts, kept, strict=True):
+            if is_kept and normalise(text):
                 self._add(self._collected, intent, Example(text, voice_of(written.worker, text)))
 
     def __iter__(self) -> Iterator[tuple[Intent, list[Example]]]:

@@ -12,7 +12,7 @@ from paragate_workers.work import INTENT_FINDING, Finding
 
 _LABELLED = 0.15
 # A text under the wrong intent teaches a bot something false, while a lost one only teaches it
-# less. Of the texts above this chance, about four in five are wrong.
+# less. Of the texts above this chance, about three in four are wrong.
 _LEFT_OUT = 1 / 3
 _MENTION, _WARN = 0.5, 0.75
 _DIGITS = 4
@@ -33,13 +33,14 @@ def with_fits(
 
 def with_hint(hints: list[Hint], fit: Fit) -> list[Hint]:
     """Adds to a draft's deep hints, unless they say already that it answers or negates."""
-    if fit.chance < _MENTION or any(one.kind != "grammar" for one in hints):
+    if fit.chance < _MENTION or any(one.kind not in ("grammar", "meaning") for one in hints):
         return hints
     message = "Does this still ask for the same thing?"
     if fit.better:
         message += f" It reads more like {quoted(_in_words(fit.better))}."
     severity: Severity = "warn" if fit.chance >= _WARN else "info"
-    return [*hints, Hint(kind="meaning", severity=severity, message=message)]
+    others = [one for one in hints if one.kind != "meaning"]
+    return [*others, Hint(kind="meaning", severity=severity, message=message)]
 
 
 def _amended(text: TextAssessment, chance: float) -> TextAssessment:

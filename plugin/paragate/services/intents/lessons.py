@@ -1,18 +1,16 @@
 """What a project's intents are learnt from: its own prompts, and verified work in good standing."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from sqlalchemy import func, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from paragate.checks.intents.lessons import Lessons
+from paragate.checks.intents.lessons import TEACHING, Lessons
 from paragate.services.assessment.earlier_sets import WRITTEN, written_set
 from paragate.store.database import Database
 from paragate.store.evidence import LATEST_REVIEW
-from paragate.store.labels import opinions_on, standing_labels
+from paragate.store.outcomes import outcomes_of, said_about
 from paragate.store.tables import ProjectPrompt, StoredSet, Submission
-from paragate_workers.filters import Filter
 from paragate_workers.work import Prompt
 
 _PROMPTS_A_PAGE = 2_000
@@ -21,12 +19,12 @@ _SUBMISSIONS_A_PAGE = 100
 _PLACE = (ProjectPrompt.position, ProjectPrompt.id)
 _TEACHING = (
     select(StoredSet.id, StoredSet.worker_id, StoredSet.cheating, StoredSet.findings, *WRITTEN)
-    .add_columns(func.coalesce(StoredSet.before_fit, StoredSet.text_results).label("results"))
+    .add_columns(func.coalesce(StoredSet.before_fit, StoredSet.text_results).label("text_results"))
+    .add_columns(LATEST_REVIEW.label("verdict"))
     .join_from(StoredSet, ProjectPrompt)
     .join(Submission, Submission.id == StoredSet.submission_id)
     .where(ProjectPrompt.confirmed, ~StoredSet.is_repeat, ~Submission.withdrawn)
     .where(Submission.decision.in_(("pending", "pay")))
-    .where(func.coalesce(LATEST_REVIEW, "") != "cheated")
 )
 
 
@@ -64,9 +62,8 @@ async def _add_prompts(database: Database, project_id: str, lessons: Lessons) ->
 
 async def _add_work(db: AsyncSession, submissions: Sequence[int], lessons: Lessons) -> None:
     of_these = StoredSet.submission_id.in_(submissions)
-    opinions = await opinions_on(db, select(StoredSet.id).where(of_these))
-    row: Any
+    said = await said_about(db, select(StoredSet.id).where(of_these))
     for row in await db.execute(_TEACHING.where(of_these)):
         if row.worker_id:  # it is verified, and assessed
-            labels = standing_labels(row.id, Filter().apply(row.results, row.findings), opinions)
-            lessons.add_work(written_set(row, row.worker_id), row.cheating, labels)
+            kept = (one.kept for one in outcomes_of(row, said, TEACHING))
+            lessons.add_work(written_set(row, row.worker_id), row.cheating, kept)

@@ -16,6 +16,7 @@ from paragate.checks.languages import DEFAULT, LANGUAGES
 from paragate.platforms.protocol import Platform
 from paragate.platforms.registry import PLATFORMS
 from paragate.services.core.fields import Id, Note, RequesterInput
+from paragate.services.projects.guide import OwnExample, OwnRules
 from paragate.store.tables import Project
 from paragate_workers.filters import Filter, FilterName, Label
 from paragate_workers.policy import Policy, Strictness
@@ -68,6 +69,8 @@ class ProjectOptions(_Studies):
     name: Id
     made_up: bool = False  # the dashboard then says that the project holds invented activity
     instructions: Note | None = None
+    rules: OwnRules = None
+    example: OwnExample = None
     language: Annotated[str, AfterValidator(_known_language)] = Field(
         default=DEFAULT.code, json_schema_extra={"enum": [*LANGUAGES]}
     )

@@ -28,6 +28,11 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches(".filters select")) target.form.requestSubmit();
+  if (target.name === "accept") {
+    for (const box of target.form.querySelectorAll("[data-usual]")) {
+      if (Object.values(box.dataset).includes(box.value)) box.value = box.dataset[target.value];
+    }
+  }
   if (target.matches("[data-all]")) {
     for (const box of target.form.querySelectorAll("[name^=pick-]")) box.checked = target.checked;
   }

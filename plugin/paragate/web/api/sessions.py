@@ -13,6 +13,7 @@ from paragate.services.intake import admit, sessions
 from paragate.services.intake.admit import Admission, Claim, NamedWorker
 from paragate.services.intake.sessions import Session, Ticket
 from paragate.services.intake.submit import FinishedWork, submit
+from paragate.services.projects.guide import Guide, guide_for
 from paragate.store.tables import Deal
 from paragate.web.call import Call
 from paragate.web.routing import Routes
@@ -53,6 +54,7 @@ class SessionView(Receipt):
     project_name: str
     accept: Accept
     instructions: str | None
+    guide: Guide
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -146,6 +148,7 @@ def _view(call: Call, session: Session) -> SessionView:
         project_name=session.options.name,
         accept=session.submission.accept,
         instructions=session.options.instructions,
+        guide=guide_for(session.submission.accept, session.options.rules, session.options.example),
         **vars(_receipt(call, session)),
     )
 

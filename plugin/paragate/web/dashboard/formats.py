@@ -8,6 +8,7 @@ from urllib.parse import quote
 from paragate.checks.languages import LANGUAGES
 from paragate.checks.results import LABELS
 from paragate.platforms.registry import PLATFORMS
+from paragate.services.projects.guide import USUAL
 from paragate.web.dashboard.charts import ticks
 from paragate.web.dashboard.diffs import diff, marked_slots
 
@@ -79,6 +80,7 @@ HELPERS: dict[str, Any] = {
     "PLATFORMS": PLATFORMS,
     "STATES": STATES,
     "STRICTNESS": STRICTNESS,
+    "USUAL_WORDING": USUAL,
     **{
         helper.__name__: helper
         for helper in (

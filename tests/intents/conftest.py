@@ -1,0 +1,8 @@
+import pytest
+
+from paragate.checks.intents.vectors import Vectors
+
+
+@pytest.fixture(scope="session")
+def vectors():
+    return Vectors()
