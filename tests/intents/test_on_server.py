@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.loopback import wait_until
 from tests.support.requests import ABOUT_RAIN, PROMPTS, REQUESTS
 
 
@@ -14,19 +15,26 @@ def opened(server, worker, **options):
     return project, server.open_session(project, worker, "s1", prompt_ids=[first])
 
 
-def test_the_first_submission_is_judged_by_intent(server):
+def test_the_first_submission_is_judged_by_intent_and_again_after_a_change(server):
     project, session = opened(server, "first-by-intent")
     texts = [*REQUESTS["book_table"][1:3], ABOUT_RAIN]
     work = {"sets": [{"prompt_id": session["prompts"][0]["id"], "texts": texts}]}
     server.api("POST", "/api/v1/submissions", work, token=session["token"])
     assert server.decision(project, "s1")["decision"] == "pay"
     path = f"/api/v1/projects/{project['id']}"
-    (judged,) = server.api("GET", f"{path}/submissions/s1")["sets"]
-    (found,) = (one for one in judged["assessment"]["findings"] if one["kind"] == "intent")
+
+    def misfits():
+        (judged,) = server.api("GET", f"{path}/submissions/s1")["sets"]
+        return [one for one in judged["assessment"]["findings"] if one["kind"] == "intent"]
+
+    (found,) = misfits()
     assert (found["text_index"], "“weather”" in found["message"]) == (2, True)
     export = server.request("GET", f"{path}/export?format=jsonl&include=all", token=server.key)
     rows = list(map(json.loads, export.body.splitlines()))
     assert (rows[2]["intent"], rows[2]["accepted"]) == ("book_table", False)
+
+    server.api("POST", f"{path}/prompts", {"prompts": [PROMPTS[0] | {"intent": "weather"}]})
+    wait_until(lambda: not misfits(), "a job to judge the texts again")
 
 
 def test_the_page_follows_the_mode_and_a_hint_names_the_other_intent(server, page):

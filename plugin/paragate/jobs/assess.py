@@ -89,7 +89,7 @@ class AssessJob:
         assessments = await self._models.assess(call)
         sets = zip(lease.set_ids, call.sets, strict=True)
         if by_intent := {key: one for key, one in sets if one.prompt.accept == "intent"}:
-            # Pay does not depend on the fits, so it does not wait for them. A job adds them later.
+            # Pay does not depend on the fits, so it goes ahead without them. A job adds them.
             with suppress(UnavailableError):
                 asked = FitCall(project_id=lease.project_id, sets=list(by_intent.values()))
                 return assessments, dict(

@@ -72,7 +72,9 @@ async function readFile(box, file, column, report) {
     const { notice, lines } = await post(file.dataset.read, body);
     Object.assign(report, { className: "good", textContent: notice });
     if (lines === null) return; // it is sent with the form
-    box.value = [box.value.trimEnd(), lines].filter(Boolean).join("\n");
+    // The file's prompts must not fall under an intent that was typed above them.
+    const reset = !INTENT.test(lines) && box.value.split("\n").some((line) => INTENT.test(line));
+    box.value = [box.value.trimEnd(), reset && "intent:", lines].filter(Boolean).join("\n");
     file.value = "";
   } catch (error) {
     Object.assign(report, { className: "problem", textContent: error.message });
