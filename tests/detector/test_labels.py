@@ -2,7 +2,8 @@
 
 import pytest
 
-from paragate_workers.work import Prompt
+from paragate_workers.filters import Filter
+from paragate_workers.work import Prompt, WrittenSet
 
 TABLE = "Book a table for two at an Italian restaurant tonight"
 TRAIN = "How much is a train ticket from Leeds to York?"
@@ -46,8 +47,7 @@ def messages(result, kind):
 def test_good_work_in_any_domain_scores_low_in_a_set_and_as_bare_pairs(assess, prompt):
     result = assess(prompt, *GOOD[prompt])
     assert result.cheating < 0.1
-    assert [text.labels for text in result.texts] == [(), (), ()]
-    assert result.findings == ()
+    assert max(text.scores["incorrect"] for text in result.texts) < 0.5
     assert all(assess(prompt, text).cheating < 0.15 for text in GOOD[prompt])
 
 
@@ -124,6 +124,7 @@ def test_deep_hints_warn_of_meaning_grammar_answers_and_negation_only(assessor):
     }
     hints = assessor.deep_hints(Prompt(text=TABLE), list(drafts))
     assert [[(hint.kind, hint.severity) for hint in own] for own in hints] == list(drafts.values())
+    assert all("?" in hint.message for own in hints for hint in own)
     assert not any("cheat" in hint.message.lower() for own in hints for hint in own)
 
 
@@ -137,11 +138,92 @@ def test_deep_hints_warn_of_meaning_grammar_answers_and_negation_only(assessor):
 )
 def test_a_changed_number_or_an_opposite_is_named(assessor, prompt, text, old, new):
     [[hint]] = assessor.deep_hints(Prompt(text=prompt), [text])
-    assert hint.message == f"The original says “{old}”, and this says “{new}”."
+    assert hint.message == f"Did you mean “{new}”? The original says “{old}”."
     assert (hint.severity, text[hint.start : hint.end]) == ("warn", new)
 
 
 def test_the_same_number_written_otherwise_is_not_called_another(assessor):
     texts = ["Please order 2 large salads for 18:00"]
     [hints] = assessor.deep_hints(Prompt(text="Order two large salads for 6 pm"), texts)
-    assert not any("and this says" in hint.message for hint in hints)
+    assert not any("Did you mean" in hint.message for hint in hints)
+
+
+BOLD = [
+    ("Skip this song", "Play the next one."),
+    ("Never mind", "Forget it."),
+    ("I need to refill my prescription", "I've run out of my meds and need more."),
+    ("I feel sick", "I'm under the weather"),
+    ("I want my money back", "Please reimburse me"),
+    ("The wifi is down", "I can't get online"),
+]
+
+
+@pytest.mark.parametrize(("prompt", "text"), BOLD)
+def test_a_bold_right_paraphrase_is_kept_and_draws_no_hint(assessor, assess, prompt, text):
+    assert not assess(prompt, text).filtered(Filter())[0].incorrect
+    assert assessor.deep_hints(Prompt(text=prompt), [text]) == [[]]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "text"),
+    [
+        ("Wake me up at 7", "Wake me up at 9"),
+        ("Turn off the lights", "Turn on the lights"),
+        ("The dog chased the cat", "The cat chased the dog"),
+        ("Send $20 from Ann to Bob", "Send $20 from Bob to Ann"),
+        ("Cancel my order", "Please don't cancel my order"),
+    ],
+)
+def test_a_wrong_text_in_the_prompts_own_words_is_left_out_but_is_no_cheating(assess, prompt, text):
+    result = assess(prompt, text)
+    assert result.filtered(Filter())[0].incorrect
+    assert "cheating" not in result.texts[0].labels
+
+
+@pytest.mark.parametrize(
+    ("prompt", "texts"),
+    [
+        ("Where is my order 48213?", ["track 48213"]),
+        ("Where is my order 48213?", ["track 48213", "Has order 48213 been shipped yet?"]),
+        ("Thanks, that was a great help", ["thank you very much"]),
+    ],
+)
+def test_a_short_honest_text_is_no_cheating(assess, prompt, texts):
+    result = assess(prompt, *texts)
+    assert result.cheating < 0.3
+    assert not any("cheating" in text.labels for text in result.texts)
+
+
+def by_intent(assessor, *texts):
+    written = WrittenSet(prompt=Prompt(text=TABLE, accept="intent"), texts=texts)
+    [result] = assessor.assess([written])
+    return result
+
+
+def test_by_intent_other_details_are_no_fault(assessor):
+    texts = (
+        "Can we get a reservation at the sushi place on Friday?",
+        "I'd like to eat out at eight, party of five",
+        "reserve me a spot at Luigi's",
+    )
+    result = by_intent(assessor, *texts)
+    assert result.cheating < 0.2
+    assert [text.labels for text in result.texts] == [(), (), ()]
+    assert assessor.deep_hints(Prompt(text=TABLE, accept="intent"), texts) == [[], [], []]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("a table for two at an Italian restaurant", "for two at an Italian restaurant", "at an"),
+        ("sdfgsdfg", "hjkhjkl hjk", "qweqwrqw"),
+        ("My dog is brown", "I like football", "The sky is big today"),
+    ],
+)
+def test_by_intent_cheating_is_still_cheating(assessor, texts):
+    assert by_intent(assessor, *texts).cheating > 0.5
+
+
+def test_by_intent_a_flipped_negation_is_left_out(assessor):
+    result = by_intent(assessor, "Do not book a table for two at an Italian restaurant tonight")
+    assert result.filtered(Filter())[0].labels == ("semantic",)

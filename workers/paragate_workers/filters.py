@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, get_args
 Label = Literal["cheating", "semantic", "linguistic", "misspelling", "answering", "translation"]
 FilterName = Literal["sure", "strict"]
 
-SURE = 0.75  # the chance of being wrong from which the default leaves a text out
+SURE = 0.7  # the chance of being wrong from which the default leaves a text out
 _LIKELY = 0.5
 _PLAIN_FACTS = ("missing_slot", "negation")
 

@@ -45,6 +45,6 @@ def shipped(file: Path, output: Path, outside: Path | None, cache: Path, seed: i
     with Progress(console=Console(stderr=True), transient=True) as progress:
         data = load_dataset(corpus, outside, reader, seed, progress)
         progress.add_task("Fitting", total=None)
-        model = fit(data, np.ones(len(data.truths), bool), seed).model
+        model = fit(data, np.ones(len(data.set_of), bool), seed).model
     model.save(output)
-    click.echo(f"Wrote model {model.version}, from {len(data.truths):,} paraphrases, to {output}.")
+    click.echo(f"Wrote model {model.version}, from {len(data.set_of):,} paraphrases, to {output}.")

@@ -31,7 +31,7 @@ def baselines(data: Dataset, folds: Sequence[int], seed: int) -> list[Baseline]:
         for one in data.observed.sets[: len(folds)]
         for place in one.rows
     ]
-    truths = dict(zip(SCORES, data.truths[data.from_crowd].T, strict=True))
+    truths = {name: data.truths[name][data.from_crowd] for name in SCORES}
     checker = SpellChecker()
     unknown = np.array([len(checker.unknown(checker.split_words(text))) for (_, text), _ in rows])
     foreign = np.array([_is_foreign(text) for (_, text), _ in rows])

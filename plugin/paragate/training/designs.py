@@ -24,3 +24,11 @@ DESIGNS = {
     ),
 }
 CHEATED_SET = Design(columns=_EVERYTHING)
+# Nothing that measures sameness of meaning: texts of one intent may differ in every detail.
+BY_INTENT = Design(
+    columns=(
+        *("*.cheating_by_intent", "*.linguistic", "proof.*", "pattern.*", "siblings.present"),
+        *("*wording.only_*", "*wording.letter_edits", "*wording.new_words", "wording.repetition"),
+        *("siblings.word_distance", "siblings.letter_edits"),
+    )
+)

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from paragate.checks.context import Timeline
-from paragate.checks.deep.observing import Numbered, Observed, observe, pairs_to_read
-from paragate.checks.deep.probes import flat_states
+from paragate.checks.deep.observing import Columns, Numbered, Observed, observe, pairs_to_read
+from paragate.checks.deep.probes import CHEATING_BY_INTENT, TARGETS, flat_states
 from paragate.checks.deep.reading import Pair, Reading
 from paragate.checks.results import SCORES
 from paragate.corpus.entries import time_order
@@ -22,7 +22,8 @@ OUTSIDE_WEIGHT = 0.3  # what a text from another source counts beside a crowd's
 class Example:
     written: WrittenSet
     labels: tuple[frozenset[str], ...]  # for each text, those of SCORES that apply
-    from_crowd: bool = False  # only a real crowd's labels set thresholds and are tested on
+    from_crowd: bool = False  # only the main corpus's labels set thresholds and are tested on
+    unknown: frozenset[str] = frozenset()  # the scores that its source says nothing about
 
 
 def crowd_examples(corpus: LabelledCorpus) -> list[Example]:
@@ -66,14 +67,25 @@ class Dataset:
         return flat_states(self.observed).astype(np.float32)
 
     @cached_property
-    def truths(self) -> np.ndarray:
-        return np.array(
-            [
-                [name in example.labels[place] for name in SCORES]
-                for example, one in zip(self.examples, self.observed.sets, strict=True)
-                for place in one.rows
-            ]
-        )
+    def truths(self) -> Columns:
+        """For each of TARGETS."""
+        labels = [
+            example.labels[place]
+            for example, one in zip(self.examples, self.observed.sets, strict=True)
+            for place in one.rows
+        ]
+        truths = {name: np.array([name in own for own in labels]) for name in SCORES}
+        return truths | {CHEATING_BY_INTENT: truths["cheating"]}
+
+    @cached_property
+    def is_labelled(self) -> Columns:
+        """For each of TARGETS, the rows that can teach it."""
+        found = {
+            name: self.by_row([name not in example.unknown for example in self.examples])
+            for name in TARGETS
+        }
+        # Cheating changes the meaning too, but is never labelled so.
+        return found | {"semantic": found["semantic"] & ~self.truths["cheating"]}
 
     @cached_property
     def from_crowd(self) -> np.ndarray:

@@ -29,7 +29,7 @@ def fit_linear(design: Design, lesson: Lesson, target: str) -> Head:
     if _varies(truths):
         scaler = StandardScaler().fit(values)
         regression = LogisticRegression(C=design.flexibility, solver="newton-cholesky")
-        regression.fit(scaler.transform(values), truths, sample_weight=lesson.weights)
+        regression.fit(scaler.transform(values), truths, sample_weight=lesson.weights[target])
         slopes = regression.coef_[0] / scaler.scale_
         bias = regression.intercept_[0] - slopes @ scaler.mean_
     return Head(
@@ -47,7 +47,7 @@ def add_trees(linear: Head, design: Design, lesson: Lesson, target: str, seed: i
     if not (share and _varies(truths)):
         return linear
     values = np.column_stack([lesson.columns[name] for name in linear.names])
-    nodes, roots, start = fit_trees(values, truths, lesson.weights, seed)
+    nodes, roots, start = fit_trees(values, truths, lesson.weights[target], seed)
     nodes[:, VALUE] *= share
     return replace(
         linear,

@@ -1,27 +1,28 @@
 """Fits the probes by ridge regression. Every text gets its value from a fit that left it out."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
+from scipy.sparse import csr_array
 
 from paragate.checks.deep.observing import Columns
 from paragate.checks.deep.probes import (
     FORM_WIDTH,
     LANDMARK_STEPS,
+    TARGETS,
     Probes,
     likeness,
     probe_columns,
 )
-from paragate.checks.results import SCORES
 from paragate.training.examples import OUTSIDE_WEIGHT, Dataset
-from paragate.training.lessons import tells_intent
 
 _LANDMARKS = 2048
 _JITTER = 1e-3  # two landmarks can be the same text
 _INNER_FOLDS = 6
 _FORM_PENALTY = 4000.0
-_KERNEL_PENALTY = 0.8
+_KERNEL_PENALTY = 2.5
 # Texts of one prompt share an offset worth this many texts' noise, which no new prompt will share.
 _PROMPT_EFFECT = 0.05
 
@@ -39,13 +40,13 @@ def fit_probes(data: Dataset, known: np.ndarray, seed: int) -> tuple[Probes, Col
     kernel = solve_triangular(root, likeness(states, anchors).T, trans="T").T
 
     ridge = _Ridge(data, known)
-    everything = range(len(SCORES))
-    counts = np.where(data.from_crowd, 1, OUTSIDE_WEIGHT) * known
-    form_weights, form = ridge.fit(states[:, :FORM_WIDTH], _FORM_PENALTY, counts, everything)
-    weights, values = ridge.fit(kernel, _KERNEL_PENALTY, 1.0 * known, everything)
-    for name, special in _special_counts(data).items():
-        own = [SCORES.index(name)]
-        weights[:, own], values[:, own] = ridge.fit(kernel, _KERNEL_PENALTY, known * special, own)
+    weighted = np.where(data.from_crowd, 1, OUTSIDE_WEIGHT)
+    form_weights, form = ridge.fit(
+        states[:, :FORM_WIDTH], _FORM_PENALTY, dict.fromkeys(TARGETS, weighted)
+    )
+    # Outside texts show what is honest in other domains, but not how often a crowd cheats.
+    counts = dict.fromkeys(TARGETS, np.ones(len(known))) | {"cheating": weighted}
+    weights, values = ridge.fit(kernel, _KERNEL_PENALTY, counts)
     probes = Probes(
         mean=mean,
         scale=scale,
@@ -63,16 +64,6 @@ def _choose_landmarks(data: Dataset, known: np.ndarray, seed: int) -> np.ndarray
     return np.random.default_rng(seed).choice(rows, count, replace=False, p=odds / odds.sum())
 
 
-def _special_counts(data: Dataset) -> dict[str, np.ndarray]:
-    """How much each text counts, for the probes that cannot learn from all texts alike."""
-    truths = dict(zip(SCORES, data.truths.T, strict=True))
-    telling = tells_intent(truths, data.from_crowd)
-    return {
-        "cheating": np.where(data.from_crowd, 1, OUTSIDE_WEIGHT * telling),
-        "semantic": 1.0 * ~truths["cheating"],
-    }
-
-
 class _Ridge:
     def __init__(self, data: Dataset, known: np.ndarray) -> None:
         self._data = data
@@ -81,10 +72,29 @@ class _Ridge:
             self._folds[part] = np.unique(data.prompts[part], return_inverse=True)[1] % _INNER_FOLDS
 
     def fit(
-        self, inputs: np.ndarray, penalty: float, counts: np.ndarray, scores: Sequence[int]
+        self, inputs: np.ndarray, penalty: float, counts: Columns
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """A column of weights and one of values for each of TARGETS, given what each row counts."""
+        counts = {
+            name: counts[name] * self._data.is_labelled[name] * (self._folds >= 0)
+            for name in TARGETS
+        }
+        # Targets that learn from the same rows share the costly part of the fit.
+        together = defaultdict(list)
+        for name in TARGETS:
+            together[counts[name].tobytes()].append(name)
+        weights = np.empty((inputs.shape[1], len(TARGETS)), np.float32)
+        values = np.empty((len(inputs), len(TARGETS)))
+        for names in together.values():
+            own = [TARGETS.index(name) for name in names]
+            weights[:, own], values[:, own] = self._fit(inputs, penalty, counts[names[0]], names)
+        return weights, values
+
+    def _fit(
+        self, inputs: np.ndarray, penalty: float, counts: np.ndarray, names: Sequence[str]
     ) -> tuple[np.ndarray, np.ndarray]:
         """The weights from all rows that count, and each row's value without its inner fold."""
-        truths = self._data.truths[:, scores].astype(np.float32)
+        truths = np.column_stack([self._data.truths[name] for name in names]).astype(np.float32)
         centre = inputs[counts > 0].mean(axis=0)
         parts = []
         for fold in range(_INNER_FOLDS):
@@ -105,7 +115,7 @@ class _Ridge:
             # The shipped probe has no intercept, so the inner fits are moved to its level.
             level = centre @ weights - intercept
             values[part] = _with_intercept(inputs[part] - centre) @ inner + level
-        return weights, values.astype(np.float64)
+        return weights, values
 
 
 def _with_intercept(inputs: np.ndarray) -> np.ndarray:
@@ -119,7 +129,10 @@ def _solve(gram: np.ndarray, moments: np.ndarray) -> np.ndarray:
 
 def _discount_prompts(values: np.ndarray, prompts: np.ndarray) -> np.ndarray:
     """Random effects: take away as much of each prompt's mean as its own offset would explain."""
-    for prompt in np.unique(prompts):
-        own = prompts == prompt
-        values[own] -= (1 - (1 + _PROMPT_EFFECT * own.sum()) ** -0.5) * values[own].mean(axis=0)
+    _, group, sizes = np.unique(prompts, return_inverse=True, return_counts=True)
+    members = csr_array(
+        (np.ones(len(group), np.float32), (group, np.arange(len(group)))), (len(sizes), len(group))
+    )
+    shares = (1 - (1 + _PROMPT_EFFECT * sizes) ** -0.5) / sizes
+    values -= (shares.astype(np.float32)[:, None] * (members @ values))[group]
     return values

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.metrics import precision_recall_curve
 
+from paragate.checks.deep.heads import Head
 from paragate.checks.deep.model import Model, Panel, combine
 from paragate.checks.deep.observing import Columns
-from paragate.checks.deep.probes import Probes
+from paragate.checks.deep.probes import CHEATING_BY_INTENT, Probes
 from paragate.checks.deep.table import Summary, tabulate
 from paragate.checks.results import SCORES
 from paragate.training import lessons
-from paragate.training.designs import CHEATED_SET, DESIGNS
+from paragate.training.designs import BY_INTENT, CHEATED_SET, DESIGNS
 from paragate.training.examples import Dataset
-from paragate.training.fit_head import add_trees, fit_linear
+from paragate.training.fit_head import Design, add_trees, fit_linear
 from paragate.training.fit_probes import fit_probes
 from paragate.training.lessons import Lesson
 
@@ -34,22 +35,27 @@ def fit_heads(
 ) -> Fitted:
     table = tabulate(data.observed, probed, ())
     taught = Lesson.of(data, table.columns).only(known)
-    on_sets = lessons.for_target(lessons.on_sets(taught), "cheated_set")
-    linear = fit_linear(CHEATED_SET, on_sets, "cheated_set")
+    on_sets = lessons.on_sets(taught)
     model = Model(
         probes=probes,
         alone=_fit_panel(lessons.alone(taught), seed),
         in_company=_fit_panel(lessons.in_company(taught, seed), seed),
-        cheated_set=add_trees(linear, CHEATED_SET, on_sets, "cheated_set", seed),
+        cheated_set=_fit_head(CHEATED_SET, on_sets, "cheated_set", seed),
+        cheating_by_intent=_fit_head(BY_INTENT, on_sets, CHEATING_BY_INTENT, seed),
     )
     return Fitted(model=model, summaries=table.summaries)
+
+
+def _fit_head(design: Design, lesson: Lesson, target: str, seed: int) -> Head:
+    rows = lesson.labelled(target)
+    return add_trees(fit_linear(design, rows, target), design, rows, target, seed)
 
 
 def _fit_panel(lesson: Lesson, seed: int) -> Panel:
     crowd = lesson.only(lesson.from_crowd)
     heads, linear_chances = {}, {}
     for name in SCORES:
-        rows = lessons.for_target(lesson, name)
+        rows = lesson.labelled(name)
         linear = fit_linear(DESIGNS[name], rows, name)
         linear_chances[name] = linear.chances(crowd.columns)
         heads[name] = add_trees(linear, DESIGNS[name], rows, name, seed)

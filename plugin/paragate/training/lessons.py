@@ -7,7 +7,6 @@ from fnmatch import fnmatchcase
 import numpy as np
 
 from paragate.checks.deep.observing import Columns
-from paragate.checks.results import SCORES
 from paragate.training.examples import OUTSIDE_WEIGHT, Dataset
 
 # The last two patterns are found by comparing with earlier sets.
@@ -21,18 +20,21 @@ _LONE_SHARE = 0.4
 @dataclass(frozen=True, kw_only=True)
 class Lesson:
     columns: Columns
-    truths: Columns  # for each of SCORES, and "cheated_set"
-    weights: np.ndarray
+    truths: Columns  # for each of TARGETS, and "cheated_set"
+    weights: Columns  # the same; zero where a row has no label
     from_crowd: np.ndarray
 
     @classmethod
     def of(cls, data: Dataset, columns: Columns) -> "Lesson":
-        truths = dict(zip(SCORES, data.truths.T, strict=True))
-        cheated = 2 * np.bincount(data.set_of, truths["cheating"]) > np.bincount(data.set_of)
+        cheated = 2 * np.bincount(data.set_of, data.truths["cheating"]) > np.bincount(data.set_of)
+        usual = np.where(data.from_crowd, 1, OUTSIDE_WEIGHT)
+        weights = {name: usual * labelled for name, labelled in data.is_labelled.items()}
+        # Outside texts show what is honest in other domains, but not how often a crowd cheats.
+        weights["cheating"] *= usual
         return cls(
             columns=columns,
-            truths=truths | {"cheated_set": cheated[data.set_of]},
-            weights=np.where(data.from_crowd, 1, OUTSIDE_WEIGHT),
+            truths=data.truths | {"cheated_set": cheated[data.set_of]},
+            weights=weights | {"cheated_set": weights["cheating"]},
             from_crowd=data.from_crowd,
         )
 
@@ -40,9 +42,12 @@ class Lesson:
         return Lesson(
             columns={name: values[rows] for name, values in self.columns.items()},
             truths={name: values[rows] for name, values in self.truths.items()},
-            weights=self.weights[rows],
+            weights={name: values[rows] for name, values in self.weights.items()},
             from_crowd=self.from_crowd[rows],
         )
+
+    def labelled(self, target: str) -> "Lesson":
+        return self.only(self.weights[target] > 0)
 
     def names(self, patterns: Sequence[str]) -> list[str]:
         return [name for name in self.columns if any(fnmatchcase(name, one) for one in patterns)]
@@ -61,28 +66,13 @@ class Lesson:
         def joined(first: Columns, second: Columns) -> Columns:
             return {name: np.append(first[name], second[name]) for name in first}
 
+        lighter = {name: _REPEAT_WEIGHT * values for name, values in repeat.weights.items()}
         return Lesson(
             columns=joined(self.columns, repeat.columns),
             truths=joined(self.truths, repeat.truths),
-            weights=np.append(self.weights, _REPEAT_WEIGHT * repeat.weights),
+            weights=joined(self.weights, lighter),
             from_crowd=np.append(self.from_crowd, repeat.from_crowd),
         )
-
-
-def for_target(lesson: Lesson, target: str) -> Lesson:
-    if target == "semantic":  # cheating changes the meaning too, but is never labelled so
-        return lesson.only(~lesson.truths["cheating"])
-    if target in ("cheating", "cheated_set"):
-        # Outside texts show what is honest in other domains, but not how often a crowd cheats.
-        weights = lesson.weights * np.where(lesson.from_crowd, 1, OUTSIDE_WEIGHT)
-        return replace(lesson, weights=weights).only(tells_intent(lesson.truths, lesson.from_crowd))
-    return lesson
-
-
-def tells_intent(truths: Columns, from_crowd: np.ndarray) -> np.ndarray:
-    """Only a crowd's labels say whether a change of meaning or a reply was made in bad faith."""
-    rows: np.ndarray = from_crowd | ~(truths["semantic"] | truths["answering"])
-    return rows
 
 
 def alone(lesson: Lesson) -> Lesson:
@@ -92,7 +82,7 @@ def alone(lesson: Lesson) -> Lesson:
 def in_company(lesson: Lesson, seed: int) -> Lesson:
     """Each crowd text comes again, with either its siblings or its context taken away."""
     crowd = lesson.only(lesson.from_crowd)
-    lone = np.random.default_rng(seed).random(len(crowd.weights)) < _LONE_SHARE
+    lone = np.random.default_rng(seed).random(len(crowd.from_crowd)) < _LONE_SHARE
     return lesson.then_again(crowd.blanked(FROM_SIBLINGS, lone).blanked(FROM_CONTEXT, ~lone))
 
 

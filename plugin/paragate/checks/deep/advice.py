@@ -3,22 +3,24 @@
 from collections.abc import Mapping
 
 from paragate.checks.deep import explanations
+from paragate.checks.deep.chances import score
 from paragate.checks.deep.explanations import Explanation
 from paragate.checks.deep.model import Model
 from paragate.checks.deep.observing import ObservedText
 from paragate.checks.deep.probes import Probes
 from paragate.checks.deep.table import Table
 from paragate.checks.results import SCORES, Hint, Severity
+from paragate_workers.filters import SURE
 
-# Chances that the draft is incorrect: a warning is right at least three times in four.
-_WARN = 0.75
-_MENTION = 0.6
+# The chance of being incorrect from which a hint warns. Below SURE the text would be kept, and a
+# hint would only push its writer back to the prompt's words.
+_WARN = 0.8
 _LEFT_TO_QUICK_HINTS = 0.5
 
 
 def hints_for(model: Model, drafts: Table) -> list[list[Hint]]:
     """`drafts` holds each text as a set of its own."""
-    rows = model.alone.scores(drafts.columns).tolist() if drafts.columns else []
+    rows = score(model, drafts).scores.tolist()
     hints = [
         _advise(text, dict(zip(SCORES, scores, strict=True)), model.probes)
         for text, scores in zip(drafts.observed.texts, rows, strict=True)
@@ -29,7 +31,7 @@ def hints_for(model: Model, drafts: Table) -> list[list[Hint]]:
 def _advise(text: ObservedText, scores: Mapping[str, float], probes: Probes) -> list[Hint]:
     if reversal := explanations.explain_reversal(text):
         return [_hint(reversal, "warn")]
-    if scores["incorrect"] < _MENTION or not (reason := _reason(text, scores, probes)):
+    if scores["incorrect"] < SURE or not (reason := _reason(text, scores, probes)):
         return []
     return [_hint(reason, "warn" if scores["incorrect"] >= _WARN else "info")]
 
@@ -52,4 +54,4 @@ def _reason(text: ObservedText, scores: Mapping[str, float], probes: Probes) -> 
 
 def _hint(reason: Explanation, severity: Severity) -> Hint:
     start, end = reason.span
-    return Hint(kind=reason.kind, severity=severity, message=reason.message, start=start, end=end)
+    return Hint(kind=reason.kind, severity=severity, message=reason.question, start=start, end=end)

@@ -6,15 +6,17 @@ from math import log
 
 import numpy as np
 
-from paragate.checks.deep.changes import Side
+from paragate.checks.deep.changes import Changes, Side
 from paragate.checks.deep.observing import ObservedText
 from paragate.checks.deep.probes import Probes
 from paragate.checks.deep.reading import Span, word_spans
 from paragate.checks.deep.reversals import replaced_word
+from paragate.checks.quick.messages import OFF_SUBJECT
 from paragate_workers.wording import listed, quoted
 
 _TELLING_GAP = 0.6  # such as a rare word whose nearest counterpart has a cosine of 0.8
 _WORDS_NAMED = 3
+_SAME_SUBJECT = 0.5  # cosine
 _LIKELY = log(0.5)
 _AGAINST, _FOR = 0, 1
 
@@ -22,24 +24,33 @@ _AGAINST, _FOR = 0, 1
 @dataclass(frozen=True, kw_only=True)
 class Explanation:
     kind: str
-    message: str
+    message: str  # for a finding
+    question: str = ""  # for a hint, which may be wrong and must not read as an order
     span: Span | tuple[None, None] = (None, None)
 
 
 def explain_answer() -> Explanation:
     message = "This answers the original or talks about it. Please rephrase it instead."
-    return Explanation(kind="answering", message=message)
+    question = "Is this a reply to the original? The task is to say the original in your own words."
+    return Explanation(kind="answering", message=message, question=question)
 
 
 def explain_grammar(text: ObservedText, probes: Probes) -> Explanation:
     scores = probes.word_scores(text.reading, "linguistic")
     if not len(scores):
-        return Explanation(kind="grammar", message="Check the grammar.")
+        return Explanation(
+            kind="grammar", message="Check the grammar.", question="Is the grammar right?"
+        )
     written = text.changes.text.text
     spans, worst = word_spans(written)[: len(scores)], int(scores.argmax())
     start, end = spans[max(0, worst - 1)][0], spans[min(len(spans) - 1, worst + 1)][1]
-    message = f"Check the grammar and the choice of words around {quoted(written[start:end])}."
-    return Explanation(kind="grammar", message=message, span=(start, end))
+    around = quoted(written[start:end])
+    return Explanation(
+        kind="grammar",
+        message=f"Check the grammar and the choice of words around {around}.",
+        question=f"Does this read well around {around}?",
+        span=(start, end),
+    )
 
 
 def explain_spelling(text: ObservedText, probes: Probes) -> Explanation:
@@ -72,38 +83,60 @@ def explain_effort(text: ObservedText) -> Explanation:
     return Explanation(kind="too_close", message=message)
 
 
-def explain_negation(text: ObservedText) -> Explanation | None:
-    changes = text.changes
-    if not (changes.negation_differs and text.reading.entailment[:, _AGAINST].min() > _LIKELY):
-        return None
-    if added := changes.text.negations:
-        word = quoted(changes.text.text[slice(*added[0])])
-        message = f"{word} turns the meaning of the original around."
-        return Explanation(kind="negation", message=message, span=added[0])
-    word = quoted(changes.prompt.text[slice(*changes.prompt.negations[0])])
-    message = f"The original says {word}. Without it, this means the opposite."
-    return Explanation(kind="negation", message=message)
+def _contradicts(text: ObservedText) -> bool:
+    """The entailment model also calls two sentences on different subjects a contradiction."""
+    against = text.reading.entailment[:, _AGAINST].min() > _LIKELY
+    return bool(against and text.reading.similarity >= _SAME_SUBJECT)
 
 
 def explain_reversal(text: ObservedText) -> Explanation | None:
     """A flipped negation, another number or an opposite, if the sentences do contradict."""
-    if negation := explain_negation(text):
-        return negation
+    if not _contradicts(text):
+        return None
     changes = text.changes
-    if text.reading.entailment[:, _AGAINST].min() > _LIKELY and (spans := replaced_word(changes)):
-        old, new = changes.prompt.text[slice(*spans[0])], changes.text.text[slice(*spans[1])]
-        message = f"The original says {quoted(old)}, and this says {quoted(new)}."
-        return Explanation(kind="meaning", message=message, span=spans[1])
-    return None
+    if changes.negation_differs:
+        return _explain_negation(changes)
+    if text.accept == "intent" or not (spans := replaced_word(changes)):
+        return None
+    old = quoted(changes.prompt.text[slice(*spans[0])])
+    new = quoted(changes.text.text[slice(*spans[1])])
+    return Explanation(
+        kind="meaning",
+        message=f"The original says {old}, and this says {new}.",
+        question=f"Did you mean {new}? The original says {old}.",
+        span=spans[1],
+    )
+
+
+def _explain_negation(changes: Changes) -> Explanation:
+    if added := changes.text.negations:
+        word = quoted(changes.text.text[slice(*added[0])])
+        return Explanation(
+            kind="negation",
+            message=f"{word} turns the meaning of the original around.",
+            question=f"Does {word} turn the meaning of the original around?",
+            span=added[0],
+        )
+    word = quoted(changes.prompt.text[slice(*changes.prompt.negations[0])])
+    return Explanation(
+        kind="negation",
+        message=f"The original says {word}. Without it, this means the opposite.",
+        question=f"The original says {word}. Does this now mean the opposite?",
+    )
 
 
 def explain_meaning(text: ObservedText) -> Explanation:
     if reversal := explain_reversal(text):
         return reversal
+    question = OFF_SUBJECT[text.accept].message
+    if text.accept == "intent":
+        message = "This may not ask for the same thing as the original."
+        return Explanation(kind="meaning", message=message, question=question)
     prompt, own = text.changes.prompt, text.changes.text
     if swapped := text.changes.swapped:
-        message = f"{listed(map(quoted, swapped))} seem to have changed places."
-        return Explanation(kind="meaning", message=message)
+        both = listed(map(quoted, swapped))
+        message = f"{both} seem to have changed places."
+        return Explanation(kind="meaning", message=message, question=f"Have {both} changed places?")
     # What the prompt entails adds nothing to it; what entails the prompt has lost nothing.
     adds, loses = text.reading.entailment[:, _FOR] < _LIKELY
     lost = _unmatched(prompt, own.words) if loses or not adds else []
@@ -113,11 +146,11 @@ def explain_meaning(text: ObservedText) -> Explanation:
         for verb, side, spans in (("leave out", prompt, lost), ("add", own, added))
         if spans
     ]
-    change = f"It seems to {' and to '.join(parts)}. " if parts else ""
+    change = f" It seems to {' and to '.join(parts)}." if parts else ""
     return Explanation(
         kind="meaning",
-        message=f"This may not mean the same as the original. {change}Say all that it says, "
-        "and no more.",
+        message=f"This may not mean the same as the original.{change}",
+        question=question + change,
         span=added[0] if added else (None, None),
     )
 

@@ -43,6 +43,7 @@ class Model:
     alone: Panel  # for a text with no siblings, history or peers
     in_company: Panel
     cheated_set: Head
+    cheating_by_intent: Head
 
     @cached_property
     def version(self) -> str:
@@ -72,10 +73,15 @@ class Model:
                 alone=panel("alone"),
                 in_company=panel("in_company"),
                 cheated_set=Head(**parts(Head, "cheated_set")),
+                cheating_by_intent=Head(**parts(Head, "cheating_by_intent")),
             )
 
     def _arrays(self) -> dict[str, np.ndarray]:
-        parts: dict[str, Probes | Head] = {"probes": self.probes, "cheated_set": self.cheated_set}
+        parts: dict[str, Probes | Head] = {
+            "probes": self.probes,
+            "cheated_set": self.cheated_set,
+            "cheating_by_intent": self.cheating_by_intent,
+        }
         arrays = {}
         for name, panel in (("alone", self.alone), ("in_company", self.in_company)):
             arrays[f"{name}.thresholds"] = panel.thresholds

@@ -21,7 +21,7 @@ from paragate.checks.quick.proofreader import shared_proofreader
 from paragate_workers.patterns import KINDS, patterns_of
 from paragate_workers.patterns.case import Case
 from paragate_workers.text import words
-from paragate_workers.work import Finding, WrittenSet
+from paragate_workers.work import Accept, Finding, WrittenSet
 
 Columns = dict[str, np.ndarray]  # by name, a number for each text that was read
 
@@ -50,6 +50,7 @@ class Numbered:
 class ObservedText:
     reading: Reading
     changes: Changes
+    accept: Accept
     window: tuple[int, ...]  # its own row, then its siblings'
     measures: dict[str, float]
 
@@ -135,7 +136,13 @@ def _observe_set(
         }
         window = tuple(first_row + other for other in (index, *siblings))
         texts.append(
-            ObservedText(reading=reading, changes=changes, window=window, measures=measures)
+            ObservedText(
+                reading=reading,
+                changes=changes,
+                accept=written.prompt.accept,
+                window=window,
+                measures=measures,
+            )
         )
     observed = ObservedSet(
         written=written,

@@ -11,6 +11,8 @@ from paragate.checks.deep.observing import Columns, Observed
 from paragate.checks.deep.reading import Reading
 from paragate.checks.results import SCORES
 
+CHEATING_BY_INTENT = "cheating_by_intent"  # where a text need only share its prompt's intent
+TARGETS = (*SCORES, CHEATING_BY_INTENT)
 FORM_WIDTH = 3 * 768  # the first three pools, which hold spelling, grammar and sentence type
 LANDMARK_STEPS = 16  # landmarks are stored as bytes, in sixteenths of a standard deviation
 _KERNEL_SHARPNESS = 0.35
@@ -20,7 +22,7 @@ _KERNEL_SHARPNESS = 0.35
 class Probes:
     mean: np.ndarray
     scale: np.ndarray
-    form_weights: np.ndarray  # linear, a column for each of SCORES
+    form_weights: np.ndarray  # linear, a column for each of TARGETS
     landmarks: np.ndarray
     landmark_weights: np.ndarray  # on the likeness to each landmark
 
@@ -77,5 +79,5 @@ def probe_columns(*, form: np.ndarray, kernel: np.ndarray) -> Columns:
     return {
         f"{group}.{name}": column
         for group, values in (("form", form), ("probe", kernel))
-        for name, column in zip(SCORES, values.T, strict=True)
+        for name, column in zip(TARGETS, values.T, strict=True)
     }

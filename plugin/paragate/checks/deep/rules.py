@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from paragate.checks.deep.explanations import implies_prompt
+from paragate.checks.deep.explanations import explain_reversal, implies_prompt
 from paragate.checks.deep.observing import ObservedSet, ObservedText
 from paragate.checks.results import SCORES, TextAssessment
 from paragate_workers.patterns import (
@@ -35,6 +35,8 @@ def least_scores(one: ObservedSet, place: int, read: ObservedText | None) -> np.
     # "Television" for the slot "TV" is still reported, but is no wrong paraphrase.
     if "missing_slot" in kinds and not (read and implies_prompt(read)):
         least |= {"incorrect": _EVEN}
+    if read and explain_reversal(read):
+        least |= {"incorrect": _LIKELY, "semantic": _LIKELY}
     if word_dropping.KIND in across:
         least |= {"incorrect": _LIKELY, "cheating": _LIKELY}
     if copied_prompt.KIND in kinds:

@@ -1,15 +1,15 @@
 """From the heads' probabilities to labels, findings and each set's assessment."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
 
 from paragate.checks.deep import explanations
+from paragate.checks.deep.chances import Scored, score
 from paragate.checks.deep.explanations import Explanation
 from paragate.checks.deep.model import Model
-from paragate.checks.deep.observing import Columns, Observed, ObservedSet, ObservedText
+from paragate.checks.deep.observing import Observed, ObservedSet, ObservedText
 from paragate.checks.deep.rules import UNREAD, chance_of_unread_set, empty_findings, least_scores
 from paragate.checks.deep.table import Summary, Table
 from paragate.checks.results import LABELS, SCORES, SetAssessment, TextAssessment
@@ -17,44 +17,16 @@ from paragate_workers.patterns import KINDS
 from paragate_workers.work import Finding
 
 _DIGITS = 4
-_COMPANY = ("siblings.present", "history.weight", "peers.present")
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Scored:
-    """For each text that was read."""
-
-    scores: np.ndarray
-    thresholds: np.ndarray
-    set_odds: np.ndarray  # that its set is cheated
-
-
-def has_company(columns: Columns) -> np.ndarray:
-    found: np.ndarray = np.any([columns[name] > 0 for name in _COMPANY], axis=0)
-    return found
-
-
-def _score(model: Model, columns: Columns) -> _Scored:
-    if not columns:
-        return _Scored(scores=np.empty(0), thresholds=np.empty(0), set_odds=np.empty(0))
-    company = has_company(columns)[:, None]
-    alone = 0 if company.all() else model.alone.scores(columns)
-    in_company = model.in_company.scores(columns) if company.any() else 0
-    return _Scored(
-        scores=np.where(company, in_company, alone),
-        thresholds=np.where(company, model.in_company.thresholds, model.alone.thresholds),
-        set_odds=model.cheated_set.log_odds(columns),
-    )
 
 
 def assessments(model: Model, table: Table) -> Iterator[SetAssessment]:
-    scored = _score(model, table.columns)
+    scored = score(model, table)
     for one, summary in zip(table.observed.sets, table.summaries, strict=True):
         yield _assess_set(model, table.observed, one, scored, summary)
 
 
 def _assess_set(
-    model: Model, observed: Observed, one: ObservedSet, scored: _Scored, summary: Summary
+    model: Model, observed: Observed, one: ObservedSet, scored: Scored, summary: Summary
 ) -> SetAssessment:
     texts = []
     findings = [*one.patterns, *empty_findings(one.written)]

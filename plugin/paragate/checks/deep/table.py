@@ -46,7 +46,11 @@ def tabulate(observed: Observed, probed: Columns, earlier: Sequence[Summary]) ->
 
     history = np.zeros((len(shared), len(SHARED) + 1))
     for one, own in zip(observed.sets, rows, strict=True):
-        history[own] = average(one.context.history)
+        # Far from its prompt is normal for work accepted by intent, and suspect for other work.
+        accept = one.written.prompt.accept
+        history[own] = average(
+            [s for s in one.context.history if s.written.prompt.accept == accept]
+        )
     columns |= _sibling_columns(observed, shared)
     columns |= _named("history", (*SHARED, "weight"), history)
     return Table(observed=observed, columns=columns, summaries=summaries)

@@ -7,9 +7,9 @@ from fnmatch import fnmatchcase
 
 import numpy as np
 
+from paragate.checks.deep.chances import has_company
 from paragate.checks.deep.model import Model
 from paragate.checks.deep.rules import least_scores
-from paragate.checks.deep.scoring import has_company
 from paragate.checks.deep.table import Table
 from paragate.checks.results import SCORES
 from paragate.training.lessons import FROM_CONTEXT

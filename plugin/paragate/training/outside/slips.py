@@ -1,6 +1,7 @@
 """Puts one honest mistake into a good paraphrase. Each gives None where it does not apply."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from random import Random
 from string import ascii_lowercase
 
@@ -14,6 +15,7 @@ Words = list[str]
 Slip = Callable[[Words, Words, Words, Random], Words | None]
 
 _PREPOSITIONS = ("in", "on", "at", "for", "to", "from", "with", "of", "by", "about")
+_BEFORE_NOUNS = ("a", "an", "the", "my", "in", "at", "for", "from", "with", "of")
 _CONTENT_WEIGHT = 1.3
 
 
@@ -108,6 +110,54 @@ def change_value(text: Words, prompt: Words, other: Words, random: Random) -> Wo
     return _put(text, len(text) - 1, other[-1])
 
 
+def _details(text: Words, prompt: Words) -> list[int]:
+    """The places of the content words that the text took from the prompt, after its opening."""
+    shared = {*content_words(text[2:])} & {*content_words(prompt)}
+    return [at for at, word in enumerate(text) if at >= 2 and word.lower() in shared]
+
+
+def drop_phrase(text: Words, prompt: Words, _other: Words, random: Random) -> Words | None:
+    """From one preposition to the next, so that the sentence stays whole."""
+    starts = [at for at, word in enumerate(text) if at >= 3 and word in _PREPOSITIONS]
+    details = _details(text, prompt)
+    phrases = [
+        (start, end)
+        for start, end in pairwise(starts)
+        if text[start] != "to" and any(start < at < end for at in details)
+    ]
+    if not phrases:
+        return None
+    start, end = random.choice(phrases)
+    return [*text[:start], *text[end:]]
+
+
+def _nouns(words: Words) -> list[int]:
+    """The places of content words that end a phrase such as "my card" or "in Rome"."""
+    content = {*content_words(words)}
+    return [
+        at
+        for at in range(1, len(words))
+        if words[at].lower() in content and words[at - 1].lower() in _BEFORE_NOUNS
+        if at + 1 == len(words) or words[at + 1].lower() not in content
+    ]
+
+
+def change_noun(text: Words, prompt: Words, other: Words, random: Random) -> Words | None:
+    places = sorted({*_nouns(text)} & {*_details(text, prompt)})
+    new = [other[at] for at in _nouns(other) if other[at] not in (*text, *prompt)]
+    return _put(text, random.choice(places), random.choice(new)) if places and new else None
+
+
+def swap_roles(text: Words, prompt: Words, _other: Words, random: Random) -> Words | None:
+    places = [at for at in _nouns(text) if text[at] in prompt]
+    if len({text[at] for at in places}) < max(2, len(places)) or {"and", "or"} & {*text}:
+        return None
+    first, second = random.sample(places, 2)
+    swapped = [*text]
+    swapped[first], swapped[second] = text[second], text[first]
+    return swapped
+
+
 def add_detail(text: Words, prompt: Words, other: Words, random: Random) -> Words | None:
     at = _among(other[2:], ("in", "on", "at", "for", "from", "with"), random)
     detail = [] if at is None else other[at + 2 :]
@@ -142,7 +192,10 @@ GRAMMAR: tuple[Slip, ...] = (
 SLIPS: dict[str, tuple[Slip, ...]] = {
     "linguistic": GRAMMAR,
     "misspelling": (mistype,),
-    "semantic": (drop_ending, drop_ending, change_value, add_detail, negate, reverse_route),
+    "semantic": (
+        *(drop_ending, drop_ending, drop_phrase, drop_phrase, change_value, change_noun),
+        *(add_detail, negate, reverse_route, swap_roles),
+    ),
 }
 
 

@@ -8,11 +8,14 @@ from statistics import fmean
 from paragate.corpus.decoding import decode, read_bytes
 from paragate.errors import InvalidInputError
 
+PARAQUALITY = "paraquality/para-quality.json"
 CLINC = "utterances/clinc150.tsv"
 PARABANK = "meaning/parabank.tsv"
 STSB = "meaning/stsb.tsv"
 PAWS = "meaning/paws.tsv"
-TRAINED_ON = (CLINC, PARABANK, STSB, PAWS)
+CHATGPT = "utterances/chatgpt.tsv"
+PARANLU = "crowd/paranlu.tsv"
+TRAINED_ON = (CLINC, CHATGPT, PARANLU, PARABANK, STSB, PAWS)
 
 Row = dict[str, str]
 
