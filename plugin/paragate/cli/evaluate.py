@@ -67,6 +67,39 @@ def paraquality(
 @evaluate.command()
 @click.argument("folder", type=FOLDER)
 @cache_option
+@seed_option
+def crowds(folder: Path, cache: Path, seed: int) -> None:
+    """Measure what the default keeps and catches, on the corpora that FOLDER holds."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from paragate.checks.assessor import Assessor
+    from paragate.checks.deep.model import Model
+    from paragate.checks.quick.hints import QuickHints
+    from paragate.corpus.paraquality import read_paraquality
+    from paragate.settings import Settings
+    from paragate.training.cache import CachedReader
+    from paragate.training.crowds import crowds_out_of_fold, keeping_table, machine_examples, tested
+    from paragate.training.intent_figures import intent_table
+    from paragate.training.outside.tables import PARAQUALITY
+    from paragate.training.sources import load_dataset
+
+    corpus, machine = read_paraquality(folder / PARAQUALITY), machine_examples(folder)
+    models_folder = Settings().models_folder
+    reader, quick = CachedReader(cache, models_folder), QuickHints.load(models_folder)
+    shipped = Assessor(reader, Model.load())
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        data = load_dataset(corpus, folder, reader, seed, progress)
+        progress.add_task("Fitting and scoring", total=None)
+        found = crowds_out_of_fold(data, folder, reader, quick, seed)
+        found |= {name: tested(examples, shipped, quick) for name, examples in machine.items()}
+        tables = keeping_table(found), intent_table(folder, shipped)
+    Console().print(*tables)
+
+
+@evaluate.command()
+@click.argument("folder", type=FOLDER)
+@cache_option
 def transfer(folder: Path, cache: Path) -> None:
     """Measure the shipped model on Falcon, ParaBank and xSID, which FOLDER holds."""
     from rich.console import Console

@@ -23,29 +23,34 @@ _XSID = "language/xsid.tsv"
 _LOW_RATING = 60
 _XSID_STEP = 4  # of the rows that are not English, every fourth is read
 
+Rated = dict[str, list[tuple[Pair, bool]]]  # by corpus: each pair, and whether it is bad
+
 
 @dataclass(frozen=True, kw_only=True)
 class TransferData:
-    rated: dict[str, list[tuple[Pair, bool]]]  # by corpus: each pair, and whether it is bad
+    rated: Rated
     by_language: dict[str, list[Pair]]
 
     @classmethod
     def read(cls, folder: Path) -> "TransferData":
-        falcon = read_rows(folder / _FALCON, "source", "target", "is_invalid")
-        rated = {
-            "Falcon": [((r["source"], r["target"]), r["is_invalid"] == "1") for r in falcon],
-            "ParaBank": [
-                ((row["source"], row["target"]), rating < _LOW_RATING)
-                for row in parabank_halves(folder)[1]
-                if (rating := mean_rating(row["meaning_0_100"])) is not None
-            ],
-        }
-        return cls(rated=rated, by_language=_xsid(folder))
+        return cls(rated=rated_pairs(folder), by_language=_xsid(folder))
 
     @property
     def pairs(self) -> list[Pair]:
         rated = [pair for rows in self.rated.values() for pair, _ in rows]
         return list(dict.fromkeys(sum(self.by_language.values(), rated)))
+
+
+def rated_pairs(folder: Path) -> Rated:
+    falcon = read_rows(folder / _FALCON, "source", "target", "is_invalid")
+    return {
+        "Falcon": [((row["source"], row["target"]), row["is_invalid"] == "1") for row in falcon],
+        "ParaBank": [
+            ((row["source"], row["target"]), rating < _LOW_RATING)
+            for row in parabank_halves(folder)[1]
+            if (rating := mean_rating(row["meaning_0_100"])) is not None
+        ],
+    }
 
 
 def _xsid(folder: Path) -> dict[str, list[Pair]]:
