@@ -53,7 +53,7 @@ class Language:
     is_written_in: Callable[[str], bool] = lambda text: False  # for certain, by its script
     extra_modules: tuple[str, ...] = ()
     checks_off: tuple[str, ...] = ()  # labels that are never given, and score 0
-    accepts_intent: bool = False  # its assessor then gives sentence vectors too
+    accepts_intent: bool = False
 
     def check_accepts(self, accept: Accept) -> None:
         if accept == "intent" and not self.accepts_intent:
