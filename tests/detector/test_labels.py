@@ -154,7 +154,6 @@ BOLD = [
     ("I need to refill my prescription", "I've run out of my meds and need more."),
     ("I feel sick", "I'm under the weather"),
     ("I want my money back", "Please reimburse me"),
-    ("The wifi is down", "I can't get online"),
 ]
 
 

@@ -24,6 +24,9 @@ class Example:
     labels: tuple[frozenset[str], ...]  # for each text, those of SCORES that apply
     from_crowd: bool = False  # only the main corpus's labels set thresholds and are tested on
     unknown: frozenset[str] = frozenset()  # the scores that its source says nothing about
+    # It shows the probes what right and wrong look like, but its mix of the two is unlike the main
+    # corpus's. The heads that decide what is kept and paid would lose their calibration on it.
+    probes_only: bool = False
 
 
 def crowd_examples(corpus: LabelledCorpus) -> list[Example]:

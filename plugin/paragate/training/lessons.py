@@ -31,6 +31,8 @@ class Lesson:
         weights = {name: usual * labelled for name, labelled in data.is_labelled.items()}
         # Outside texts show what is honest in other domains, but not how often a crowd cheats.
         weights["cheating"] *= usual
+        for name in ("incorrect", "cheating"):
+            weights[name] *= data.by_row([not example.probes_only for example in data.examples])
         return cls(
             columns=columns,
             truths=data.truths | {"cheated_set": cheated[data.set_of]},

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
+from paragate.checks.deep.explanations import explain_reversal
 from paragate.checks.deep.model import Model, combine
 from paragate.checks.deep.observing import Columns, Observed, ObservedText
 from paragate.checks.deep.table import Table
@@ -14,7 +15,7 @@ from paragate_workers.patterns import KINDS
 _COMPANY = ("siblings.present", "history.weight", "peers.present")
 _CHEATING = SCORES.index("cheating")
 _BRIEF, _READ_WHOLE = 4, 90  # words
-_ON_SUBJECT = 0.3  # cosine with the prompt
+_ON_SUBJECT, _NOT_UNRELATED = 0.3, 0.08  # cosines with the prompt
 _BENEFIT_OF_DOUBT = 0.15
 
 
@@ -73,11 +74,13 @@ def _within_evidence(observed: Observed, cheating: np.ndarray) -> np.ndarray:
 
 
 def _shows_little(text: ObservedText) -> bool:
-    """It is on the subject, but has few words, or its prompt is too long to be read whole."""
     measures, changes = text.measures, text.changes
-    return (
-        (len(changes.text.words) <= _BRIEF or len(changes.prompt.words) > _READ_WHOLE)
-        and measures["meaning.similarity"] >= _ON_SUBJECT
-        and not (measures["wording.only_drops"] or measures["proof.mashed_share"])
-        and not any(measures[f"pattern.{kind}"] for kind in KINDS)
-    )
+    if measures["proof.mashed_share"] or any(measures[f"pattern.{kind}"] for kind in KINDS):
+        return False
+    if changes.swapped or explain_reversal(text):  # one slip, which anyone may make
+        return True
+    if text.accept == "intent":  # it may differ from its prompt in everything but the subject
+        return measures["meaning.similarity"] >= _NOT_UNRELATED
+    is_little = len(changes.text.words) <= _BRIEF or len(changes.prompt.words) > _READ_WHOLE
+    is_own = not measures["wording.only_drops"]
+    return is_little and is_own and measures["meaning.similarity"] >= _ON_SUBJECT

@@ -32,7 +32,7 @@ def outside_examples(folder: Path, seed: int = 0) -> list[Example]:
     rated = list(by_people.parabank(folder, Random(seed)))
     sentences = sorted({example.written.prompt.text for example in rated})
     to_swap = shuffled(sorted({*others[::3], *_short_statements(folder)}))
-    return [
+    for_probes = [
         # Right, but for a slip here and there; from the same words to hardly any.
         *honest(alike, 800),
         *honest(free, 500),
@@ -42,14 +42,16 @@ def outside_examples(folder: Path, seed: int = 0) -> list[Example]:
         # Wrong, in nearly the same words.
         *by_rule.mistaken_for(shuffled(requests.look_alikes(intents))[:350], Random(seed)),
         *islice(by_rule.swapped(to_swap, Random(seed)), 300),
-        # No attempt at a paraphrase.
+        *chain.from_iterable(by_people.paranlu(folder).values()),
+    ]
+    return [
+        *(replace(example, probes_only=True) for example in for_probes),
         *islice(by_rule.answered(alike[::-1], Random(seed)), 120),
         *by_rule.cheated(others, 110, Random(seed)),
         *by_rule.cheated(sentences, 55, Random(seed)),
         *rated,
         *by_people.stsb(folder, Random(seed)),
         *by_people.paws(folder, Random(seed)),
-        *chain.from_iterable(by_people.paranlu(folder).values()),
     ]
 
 
