@@ -226,3 +226,9 @@ def test_by_intent_cheating_is_still_cheating(assessor, texts):
 def test_by_intent_a_flipped_negation_is_left_out(assessor):
     result = by_intent(assessor, "Do not book a table for two at an Italian restaurant tonight")
     assert result.filtered(Filter())[0].labels == ("semantic",)
+
+
+def test_by_intent_a_lost_slot_is_surely_wrong(assessor):
+    prompt = Prompt(text=TRAIN, slots=("York",), accept="intent")
+    [result] = assessor.assess([WrittenSet(prompt=prompt, texts=("Fare from Leeds to Hull?",))])
+    assert result.texts[0].scores["semantic"] > 0.9

@@ -65,3 +65,9 @@ def test_sure_keeps_all_that_strict_keeps_and_the_difference_is_unsure(
     )
     assert strict.incorrect or not sure.incorrect
     assert sure.unsure == strict.unsure == (strict.incorrect != sure.incorrect)
+
+
+@pytest.mark.parametrize("name", ["sure", "strict"])
+def test_a_kept_label_does_not_excuse_a_lost_slot(name):
+    lenient = Filter(name=name, keep_labels=frozenset({"linguistic"}))
+    assert verdict(lenient, result(linguistic=0.5), "missing_slot").incorrect

@@ -42,6 +42,8 @@ class Filter:
         found = []
         for index, text in enumerate(texts):
             strict = tuple(text["labels"])
+            if strict and index in changed and not self.leaves_out(strict):
+                strict = tuple(dict.fromkeys((*strict, "semantic")))  # a kept typo saves no slot
             sure = strict and _sure_labels(strict, text["scores"], index in changed)
             if not self.leaves_out(strict):  # `sure` never leaves out what `strict` keeps
                 sure = tuple(label for label in sure if label in strict)

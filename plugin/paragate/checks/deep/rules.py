@@ -35,6 +35,8 @@ def least_scores(one: ObservedSet, place: int, read: ObservedText | None) -> np.
     # "Television" for the slot "TV" is still reported, but is no wrong paraphrase.
     if "missing_slot" in kinds and not (read and implies_prompt(read)):
         least |= {"incorrect": _EVEN}
+    if "missing_slot" in kinds and one.written.prompt.accept == "intent":
+        least |= {"incorrect": _SURE, "semantic": _SURE}  # the slots are all that must stay
     if read and explain_reversal(read):
         least |= {"incorrect": _LIKELY, "semantic": _LIKELY}
     if word_dropping.KIND in across:

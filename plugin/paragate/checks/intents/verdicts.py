@@ -14,7 +14,7 @@ _LABELLED = 0.15
 # A text under the wrong intent teaches a bot something false, while a lost one only teaches it
 # less. Of the texts above this chance, about three in four are wrong.
 _LEFT_OUT = 1 / 3
-_MENTION, _WARN = 0.5, 0.75
+_WARN = 0.75
 _DIGITS = 4
 
 
@@ -33,7 +33,7 @@ def with_fits(
 
 def with_hint(hints: list[Hint], fit: Fit) -> list[Hint]:
     """Adds to a draft's deep hints, unless they say already that it answers or negates."""
-    if fit.chance < _MENTION or any(one.kind not in ("grammar", "meaning") for one in hints):
+    if fit.chance < _LEFT_OUT or any(one.kind not in ("grammar", "meaning") for one in hints):
         return hints
     message = "Does this still ask for the same thing?"
     if fit.better:
