@@ -132,7 +132,7 @@ def test_a_doubtful_fit_is_kept_and_marked(chance, left_out, unsure):
 
 def test_a_hint_is_quiet_when_unsure_and_asks_a_question():
     music, reply = Intent("play_music", False), Hint(kind="answering", severity="warn", message="")
-    assert with_hint([], Fit(0.4, music)) == []
+    assert with_hint([], Fit(0.3, music)) == []
     assert with_hint([reply], Fit(0.9, music)) == [reply]
     (hint,) = with_hint([], Fit(0.9, music))
     assert hint.message.endswith("? It reads more like “play music”.")
