@@ -26,7 +26,7 @@ from standardwebhooks.webhooks import Webhook
 
 from paragate.services.core.backend import open_backend
 from paragate.settings import Settings
-from paragate.store.tables import Doubt, StoredSet, Tally, TextLabel
+from paragate.store.tables import Doubt, StoredSet, Submission, Tally, TextLabel, Worker
 from tests.support import internals
 from tests.support.api import api_of
 from tests.support.fake_prolific import FakeProlific
@@ -122,11 +122,13 @@ class Upgraded:
             assert answer.status in (200, 409)
 
 
-async def store_release(database_url):
+async def store_release(database_url, *changes):
     driver = "+aiosqlite:" if database_url.startswith("sqlite") else "+asyncpg:"
     engine = create_async_engine(database_url.replace(":", driver, 1))
     async with engine.begin() as connection:
         await connection.run_sync(load)
+        for change in changes:
+            await connection.execute(text(change))
     await engine.dispose()
 
 
@@ -387,3 +389,23 @@ async def test_the_releases_counts_are_made_again_by_the_new_default_filter(data
         assert await Office(backend).rows(Doubt, state="wrong")
     assert {one.key for one in counts} == {"semantic"}
     assert sum(one.count for one in counts) == texts
+
+
+async def test_stored_projects_and_sessions_go_on_allowing_pasting(upgraded):
+    for path in PATHS.values():
+        assert (await upgraded.api.get(path))["options"]["pasting"] == "allow"
+    assert {one.pasting for one in await upgraded.office.rows(Submission)} == {"allow"}
+    assert (await upgraded.post("projects", {"name": "New"}))["options"]["pasting"] == "refuse"
+
+
+async def test_work_that_was_pasted_before_the_upgrade_is_marked_and_still_paid(database_url):
+    await store_release(database_url, "UPDATE sets SET typed = 0, pasted = 194")
+    async with open_backend(Settings(database=database_url)) as backend:
+        office = Office(backend)
+        office.now = datetime.fromisoformat(RELEASED["now"])
+        await office.run_jobs(minutes=20)
+        await internals.bring_counts_up_to_date(backend)
+        assert {one.mostly_pasted for one in await office.rows(StoredSet)} == {"allowed"}
+        (settling,) = await office.rows(Submission, external_id="settling")
+        (worker,) = await office.rows(Worker, id=settling.worker_id)
+    assert (settling.decision, worker.pasted_sets) == ("pay", 1)

@@ -19,6 +19,11 @@ class Filtered(NamedTuple):
     unsure: bool  # `strict` leaves it out, and `sure` keeps it
 
 
+def share_incorrect(labels_of_set: Iterable[Sequence[str]]) -> float:
+    labelled = [bool(labels) for labels in labels_of_set]
+    return sum(labelled) / len(labelled) if labelled else 0.0
+
+
 @dataclass(frozen=True, kw_only=True)
 class Filter:
     name: FilterName = "sure"

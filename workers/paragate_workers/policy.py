@@ -60,19 +60,31 @@ def _judge(policy: Policy, facts: Facts) -> tuple[Decision, tuple[str, ...]]:
     own, reputation, mark, lacking = facts.own, facts.reputation, facts.mark, shortfalls(facts)
     if mark == "blocked":
         return "hold", (MARK_REASONS[mark], *lacking)
+    pasted = [] if mark == "trusted" else _pasting(own)
     if own and mark != "trusted":
         weighed, threshold = weigh(own, reputation), HOLD_ABOVE[policy.strictness]
         if doubt_about(weighed) > threshold:
             rejected = policy.auto_reject and 2 * sum(map(is_blatant, own)) > len(own)
             # A decision's reasons are kept for good, and a pause will have ended.
             record = (reason for reason in reputation.reasons if reason != PAUSE_REASON)
-            reasons = (*_faults(weighed, threshold), *lacking, *record)
-            return "reject" if rejected else "hold", reasons
-    if lacking:
-        return "hold", tuple(lacking)
+            reasons = (*_faults(weighed, threshold), *pasted, *lacking, *record)
+            return "reject" if rejected and not pasted else "hold", reasons
+    if pasted or lacking:
+        return "hold", (*pasted, *lacking)
     if not own:
         return "pending", ("The work has not been checked yet.",)
     return "pay", (MARK_REASONS[mark] if mark else "The checks found no reason to hold this work.",)
+
+
+def _pasting(own: Sequence[Evidence]) -> list[str]:
+    """It only ever holds: a page's summary is too little to reject on, and a tool may be why."""
+    pasted = sum(one.pasted == "against_rule" for one in own)
+    if not pasted or 2 * pasted < len(own):
+        return []
+    return [
+        f"The paraphrases for {counted(pasted, 'prompt')} were mostly pasted, and the task asked"
+        " for your own words. If you need a tool that pastes, say so in an appeal."
+    ]
 
 
 def _faults(weighed: Sequence[WeighedSet], threshold: float) -> Iterator[str]:

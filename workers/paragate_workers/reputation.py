@@ -9,6 +9,7 @@ from typing import Literal
 
 from paragate_workers.belief import CHEATED_SETS, NEWCOMER, Ways, belief_after
 from paragate_workers.evidence import Evidence
+from paragate_workers.trust import TRUSTED_SETS, against_trust, earns_trust, is_good
 from paragate_workers.weighing import chances_cheated, patterns_in, worst_quarter
 from paragate_workers.wording import counted, listed
 
@@ -24,7 +25,6 @@ MARK_REASONS: dict[Mark, str] = {
 PAUSE_REASON = "New work is paused. The pause ends by itself within three weeks."
 
 _LATEST = 10
-_TRUSTED_SETS = 5
 _BLOCKED_SETS = 6  # of the latest ten
 _SURE = 0.9
 
@@ -37,6 +37,7 @@ class Reputation:
     sets: int  # those that count: at most EVIDENCE_WINDOW
     standing: Standing
     reasons: tuple[str, ...]
+    why_untrusted: tuple[str, ...] = ()  # apart, since these are never grounds for a decision
     evidence: tuple[Evidence, ...] = field(default=(), repr=False)  # those sets, oldest first
 
 
@@ -45,14 +46,19 @@ def reputation_of(
 ) -> Reputation:
     """Sets with the same time count in the order given. A mark changes only the standing."""
     record = sorted(evidence, key=lambda one: one.at)[-EVIDENCE_WINDOW:]
-    belief = belief_after(record, now - record[-1].at if record else timedelta(0))
+    belief = earned = _belief_at(now, record)
     chances = chances_cheated(record)
-    mean, spread = _rate_of_cheating(belief)
+    doubtful = [chance >= 0.5 for chance in chances]
+    # A set that is pasted or mostly wrong can count against its writer, but not for them.
+    telling = [one for one, doubt in zip(record, doubtful, strict=True) if doubt or is_good(one)]
+    if len(telling) < len(record):
+        earned = max(belief, _belief_at(now, telling), key=_rate_of_cheating)
+    mean, spread = _rate_of_cheating(earned)
     if chances:
         # Middling scores, however many, never take a worker far below a newcomer.
         mean = min(mean, max(worst_quarter(chances[-_LATEST:]), _rate_of_cheating(NEWCOMER)[0]))
-    doubtful = [chance >= 0.5 for chance in chances]
-    standing = _standing(belief, doubtful)
+    is_trusted = earned.honest >= _SURE and earns_trust(record)
+    standing = _bad_standing(belief, doubtful) or ("trusted" if is_trusted else "new")
     reasons = list(_reasons(record, doubtful))
     if mark:
         reasons.insert(0, MARK_REASONS[mark])
@@ -65,8 +71,13 @@ def reputation_of(
         sets=len(record),
         standing=mark or standing,
         reasons=tuple(reasons),
+        why_untrusted=tuple(against_trust(record)) if (mark or standing) == "new" else (),
         evidence=tuple(record),
     )
+
+
+def _belief_at(now: datetime, record: Sequence[Evidence]) -> Ways:
+    return belief_after(record, now - record[-1].at if record else timedelta(0))
 
 
 def _rate_of_cheating(belief: Ways) -> tuple[float, float]:
@@ -76,12 +87,10 @@ def _rate_of_cheating(belief: Ways) -> tuple[float, float]:
     return mean, sqrt(sum(chance * (rate - mean) ** 2 for chance, rate in rates))
 
 
-def _standing(belief: Ways, doubtful: Sequence[bool]) -> Standing:
+def _bad_standing(belief: Ways, doubtful: Sequence[bool]) -> Standing | None:
     if belief.cheating >= _SURE and sum(doubtful[-_LATEST:]) >= _BLOCKED_SETS:
         return "blocked"
-    if belief.honest < 0.5 and any(doubtful):
-        return "watched"
-    return "trusted" if belief.honest >= _SURE and len(doubtful) >= _TRUSTED_SETS else "new"
+    return "watched" if belief.honest < 0.5 and any(doubtful) else None
 
 
 def _reasons(record: Sequence[Evidence], doubtful: Sequence[bool]) -> Iterator[str]:
@@ -117,7 +126,7 @@ def _turn(doubtful: Sequence[bool]) -> str | None:
         return f"The last {_LATEST} sets were all fine." if any(earlier) else None
     start = len(earlier) + latest.index(True)
     before, since = doubtful[:start], doubtful[start:]
-    was_good = len(before) >= _TRUSTED_SETS and sum(before) <= 0.1 * len(before)
+    was_good = len(before) >= TRUSTED_SETS and sum(before) <= 0.1 * len(before)
     if was_good and sum(since) >= max(3, 0.6 * len(since)):
         return (
             f"The work changed: {len(before) - sum(before)} of the {len(before)} earlier sets "

@@ -73,10 +73,8 @@ async def _send(
     random = Random(number)
     sets = []
     for prompt, texts in zip(prompts, work.values(), strict=True):
-        length = sum(map(len, texts))
-        pasted = sum(len(text) for text in texts if text in prompt.text)
-        typed = length - pasted
-        typing = Typing(seconds=8 + typed * random.uniform(0.3, 0.8), typed=typed, pasted=pasted)
+        typed = sum(len(text) for text in texts if text not in prompt.text)
+        typing = Typing(seconds=8 + typed * random.uniform(0.3, 0.8), typed=typed, pasted=0)
         sets.append(FinishedSet(prompt=prompt, texts=texts, typing=typing))
     ticket = ticket_for(backend, admission.token)
     return (await submit(backend, ticket, FinishedWork(sets=sets))).submission

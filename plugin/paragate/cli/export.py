@@ -48,6 +48,7 @@ _LEFT_OUT = {
 )
 @click.option("--all", "everything", is_flag=True, help="Every paraphrase, with its labels.")
 @click.option("--keep-duplicates", is_flag=True, help="Also those that repeat an earlier one.")
+@click.option("--without-pasted", is_flag=True, help="Leave out sets that were mostly pasted.")
 @click.option(
     "--rated",
     multiple=True,

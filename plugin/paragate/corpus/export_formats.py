@@ -29,6 +29,7 @@ COLUMNS = (
     "unsure",
     "intent",
     "choice",
+    "pasted",
 )
 
 

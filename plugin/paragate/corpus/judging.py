@@ -10,13 +10,15 @@ from paragate.corpus.entries import Entry, submissions, time_order, times
 from paragate.corpus.records import Record, result_records
 from paragate_workers.answers import count_missing
 from paragate_workers.evidence import Evidence
-from paragate_workers.filters import Filter
+from paragate_workers.filters import Filter, share_incorrect
 from paragate_workers.policy import Policy, Verdict
 from paragate_workers.replay import ReplayedSubmission, replay
 from paragate_workers.reputation import Reputation
 from paragate_workers.work import WrittenSet
 
 Assess = Callable[[Sequence[WrittenSet]], Iterable[SetAssessment]]
+
+_USUAL = Filter()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,22 +47,28 @@ def assess_entries(entries: Sequence[Entry], assess: Assess) -> list[SetAssessme
     return [found[index] for index in range(len(entries))]
 
 
-def evidence_of(entries: Sequence[Entry], assessments: Sequence[SetAssessment]) -> list[Evidence]:
+def evidence_of(
+    entries: Sequence[Entry], assessments: Sequence[SetAssessment], text_filter: Filter = _USUAL
+) -> list[Evidence]:
     return [
         Evidence(
             at=at,
             prompt=entry.written.prompt.text,
             cheating=assessment.cheating,
             findings=assessment.findings,
+            incorrect=share_incorrect(text.labels for text in assessment.filtered(text_filter)),
         )
         for entry, at, assessment in zip(entries, times(entries), assessments, strict=True)
     ]
 
 
 def judge(
-    entries: Sequence[Entry], assessments: Sequence[SetAssessment], policy: Policy
+    entries: Sequence[Entry],
+    assessments: Sequence[SetAssessment],
+    policy: Policy,
+    text_filter: Filter = _USUAL,
 ) -> Judgement:
-    groups, replayed = submissions(entries), as_replayed(entries, assessments)
+    groups, replayed = submissions(entries), as_replayed(entries, assessments, text_filter)
     outcome = replay(replayed, policy)
     return Judgement(
         submissions=[
@@ -79,7 +87,7 @@ def decided_records(
     vectors: Vectors | None = None,
 ) -> tuple[Judgement, list[Record]]:
     """By the default policy. `vectors` are for entries that are accepted by intent."""
-    judgement = judge(entries, assessments, Policy())
+    judgement = judge(entries, assessments, Policy(), text_filter)
     decisions = judgement.decisions()
     if vectors:
         assessments = fitted_to_intents(entries, assessments, decisions, vectors)
@@ -87,9 +95,9 @@ def decided_records(
 
 
 def as_replayed(
-    entries: Sequence[Entry], assessments: Sequence[SetAssessment]
+    entries: Sequence[Entry], assessments: Sequence[SetAssessment], text_filter: Filter = _USUAL
 ) -> list[ReplayedSubmission]:
-    evidence, replayed = evidence_of(entries, assessments), []
+    evidence, replayed = evidence_of(entries, assessments, text_filter), []
     for group in submissions(entries):
         sets = [entries[index].written for index in group]
         texts = {one.prompt.text: one.texts for one in sets}

@@ -41,7 +41,7 @@ class Intents:
                 }
                 # YAML reads 1e-05 as text, and four places never print like that.
                 scores = row.scores and {name: round(one, 4) for name, one in row.scores.items()}
-                facts |= {"unsure": row.unsure, "scores": scores}
+                facts |= {"unsure": row.unsure, "pasted": row.pasted, "scores": scores}
                 yield f"  - text: |\n      {example}\n    metadata: {json.dumps(facts)}\n"
             else:
                 yield f"    - {example}\n"

@@ -33,6 +33,8 @@ _EVIDENCE = (
         StoredSet.findings,
         ProjectPrompt.at_fault,
         LATEST_REVIEW,
+        StoredSet.mostly_pasted,
+        StoredSet.incorrect,
     )
     .join(ProjectPrompt)
     .where(StoredSet.cheating.is_not(None))
@@ -89,7 +91,7 @@ async def _load(db: AsyncSession, sets: Any, **values: object) -> list[StoredEvi
 
 
 def _evidence(columns: tuple[Any, ...]) -> Evidence:
-    at, prompt, cheating, findings, at_fault, review = columns
+    at, prompt, cheating, findings, at_fault, review, pasted, incorrect = columns
     return Evidence(
         at=at,
         prompt=prompt,
@@ -99,4 +101,6 @@ def _evidence(columns: tuple[Any, ...]) -> Evidence:
         ),
         prompt_at_fault=at_fault,
         review=review,
+        pasted=pasted,
+        incorrect=incorrect,
     )

@@ -17,6 +17,7 @@ class ExportRow:
     labels: tuple[str, ...] = ()
     unsure: bool = False
     choice: str | None = None  # a person's, to keep or drop it whatever its labels
+    pasted: bool = False  # its set was, mostly
     scores: dict[str, float] | None = None
     labelled_by: Literal["reviewer", "model"] | None = None  # None: not assessed yet
     decision: str | None = None

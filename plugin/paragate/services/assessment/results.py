@@ -21,6 +21,7 @@ from paragate.services.reputation.blame import recheck_prompts
 from paragate.services.reputation.standing import rerate
 from paragate.store.statements import changing, for_each_row, locked, many
 from paragate.store.tables import StoredSet, Submission, Worker
+from paragate_workers.filters import Filter, share_incorrect
 from paragate_workers.policy import decide
 from paragate_workers.work import Accept
 
@@ -64,8 +65,12 @@ async def store_assessments(
     names = {name for worker_id, name in lease.submissions.values() if worker_id}
     async with backend.write(*map(worker_lock, names)) as tx:
         submissions = {one.id: one for one in await _still_leased(tx, lease)}
+        filters = {
+            key: options_of(await tx.project(one.project_id)).text_filter
+            for key, one in submissions.items()
+        }
         rows = [
-            _columns(result, row.accept, (fits or {}).get(row.id))
+            _columns(result, row.accept, (fits or {}).get(row.id), filters[submission.id])
             | {"set": row.id, "worker_id": submission.worker_id}
             for row, result in zip(lease.sets, assessments, strict=True)
             if (submission := submissions.get(row.submission_id))
@@ -103,9 +108,11 @@ async def _still_leased(tx: Transaction, lease: Lease) -> list[Submission]:
     return unchanged
 
 
-def _columns(result: SetAssessment, accept: Accept, fits: Sequence[Fit] | None) -> dict[str, Any]:
+def _columns(
+    result: SetAssessment, accept: Accept, fits: Sequence[Fit] | None, text_filter: Filter
+) -> dict[str, Any]:
     texts, findings = [*map(vars, result.texts)], [*map(vars, result.findings)]
-    return {
+    columns: dict[str, Any] = {
         "is_repeat": False,
         "cheating": result.cheating,
         "text_results": texts,
@@ -115,6 +122,8 @@ def _columns(result: SetAssessment, accept: Accept, fits: Sequence[Fit] | None) 
         "summary": list(result.summary),
         "model_version": result.model_version,
     } | (fitted_columns(texts, findings, fits) if fits else {})
+    filtered = text_filter.apply(columns["text_results"], columns["findings"])
+    return columns | {"incorrect": share_incorrect(text.labels for text in filtered)}
 
 
 async def _foresee(tx: Transaction, unverified: Sequence[Submission]) -> None:

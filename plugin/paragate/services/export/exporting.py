@@ -34,6 +34,7 @@ _SETS = (
         StoredSet.prompt_id,
         StoredSet.slots,
         StoredSet.ratings,
+        StoredSet.mostly_pasted,
         StoredSet.submitted_at,
         Submission.decision,
         Submission.worker_id,
@@ -53,6 +54,7 @@ class ExportQuery(RatingFilter):
         description="`accepted`: paid, and kept by a reviewer or else by the project's filter.",
     )
     keep_duplicates: bool = False
+    without_pasted: bool = Field(default=False, description="Leave out mostly pasted sets.")
 
 
 async def check_export(backend: Backend, project_id: str, query: ExportQuery) -> Language:
@@ -78,7 +80,10 @@ async def _kept_pages(
     backend: Backend, project_id: str, query: ExportQuery, split: Split, left_out: Counter[LeftOut]
 ) -> AsyncIterator[list[ExportRow]]:
     def is_wanted(row: ExportRow) -> bool:
-        if why := query.why_left_out(row, split):
+        why: LeftOut | None = (
+            "unwanted" if row.pasted and query.without_pasted else query.why_left_out(row, split)
+        )
+        if why:
             left_out[why] += 1
         return not why
 
@@ -177,6 +182,7 @@ def _rows(
             labels=one.labels,
             unsure=one.doubt == "unsure",
             choice=one.choice,
+            pasted=bool(stored.mostly_pasted),
             scores=stored.text_results[index]["scores"] if outcomes else None,
             labelled_by="reviewer" if one.is_reviewed else "model" if outcomes else None,
             decision=stored.decision,

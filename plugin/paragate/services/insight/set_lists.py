@@ -20,6 +20,7 @@ from paragate.store.tables import StoredSet, Submission
 class SetQuery(PageQuery):
     limit: int = Field(default=20, ge=1, le=1000)
     doubtful: bool = Field(default=False, description="Only sets that the model takes for cheated.")
+    pasted: bool = Field(default=False, description="Only sets that are mostly pasted.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +36,8 @@ async def list_sets(
     rows = select(StoredSet.id, StoredSet.submission_id).where(whose).order_by(*NEWEST_FIRST)
     if query.doubtful:
         rows = rows.where(StoredSet.cheating >= 0.5)
+    if query.pasted:
+        rows = rows.where(StoredSet.mostly_pasted.is_not(None))
     if query.before is not None:
         last = await tx.db.get(StoredSet, query.before)
         place = tuple_(StoredSet.submitted_at, StoredSet.id)

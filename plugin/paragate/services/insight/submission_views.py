@@ -21,8 +21,11 @@ from paragate.store.tables import ProjectPrompt, StoredSet, Submission
 from paragate.store.tables.rescue import Choice
 from paragate_workers.evidence import Review
 from paragate_workers.filters import Filter
+from paragate_workers.pasting import Pasted
 from paragate_workers.policy import Decision
 from paragate_workers.work import Finding
+
+_WITH_PASTED_SETS = select(StoredSet.submission_id).where(StoredSet.mostly_pasted.is_not(None))
 
 
 class SubmissionQuery(PageQuery):
@@ -31,6 +34,7 @@ class SubmissionQuery(PageQuery):
     submission: Id | None = None
     decision: Decision | None = None
     verified: bool | None = None
+    pasted: bool | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +54,7 @@ class SubmissionSummary:
     verified: bool
     submitted_at: datetime | None
     late: bool
+    pasted: bool  # some set is mostly pasted
     revision: int  # give it with a review, which is then refused if the submission has changed
     decision: Decision
     state: PaymentState
@@ -100,6 +105,7 @@ class SetView:
     seconds: float | None
     typed: int | None
     pasted: int | None
+    mostly_pasted: Pasted | None
     assessment: AssessmentView | None
     labels: list[TextLabels]  # one for each text, once assessed
     verdict: Review | None
@@ -131,6 +137,9 @@ async def list_submissions(
         wanted.append(Submission.external_id == query.submission)
     if query.decision:
         wanted.append(Submission.decision == query.decision)
+    if query.pasted is not None:
+        is_pasted = Submission.id.in_(_WITH_PASTED_SETS)
+        wanted.append(is_pasted if query.pasted else ~is_pasted)
     page = await newest_first(tx.db, select(Submission).where(*wanted), Submission.id, query)
     items = await summarise(tx, [row[0] for row in page.items], for_admin=for_admin)
     return Page(items=items, next=page.next)
@@ -152,6 +161,8 @@ async def summarise(
     tx: Transaction, submissions: Sequence[Submission], *, for_admin: bool = False
 ) -> list[SubmissionSummary]:
     """A receipt resumes the worker's session, so only an admin, who can open any, sees it."""
+    among = StoredSet.submission_id.in_([one.id for one in submissions])
+    pasted = set(await tx.db.scalars(_WITH_PASTED_SETS.where(among)))
     return [
         SubmissionSummary(
             id=one.id,
@@ -162,6 +173,7 @@ async def summarise(
             verified=one.worker_id is not None,
             submitted_at=one.submitted_at,
             late=one.late,
+            pasted=one.id in pasted,
             revision=one.revision,
             state=payment_state(one),
             would_have=one.would_have,
@@ -229,6 +241,7 @@ def _set_view(
         seconds=stored.seconds,
         typed=stored.typed,
         pasted=stored.pasted,
+        mostly_pasted=stored.mostly_pasted,
         assessment=assessment,
         labels=[
             TextLabels(

@@ -31,6 +31,7 @@ class WorkerQuery(SortedQuery):
     project: Id | None = Field(default=None, description="Only those who came to this project.")
     search: Id | None = Field(default=None, description="A part of the worker's id.")
     standing: Standing | None = None
+    pasted: bool | None = Field(default=None, description="Whether any set is mostly pasted.")
     sort: Literal[
         "newest", "lowest_reputation", "highest_reputation", "most_sets", "most_errors", "most_held"
     ] = "newest"
@@ -48,6 +49,7 @@ class WorkerSummary:
     paraphrases: int
     error_rate: float
     held: int
+    pasted_sets: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +81,8 @@ async def list_workers(tx: Transaction, query: WorkerQuery) -> Page[WorkerSummar
         rows = rows.where(Worker.external_id.icontains(query.search, autoescape=True))
     if query.standing:
         rows = rows.where(Worker.standing == query.standing)
+    if query.pasted is not None:
+        rows = rows.where(Worker.pasted_sets > 0 if query.pasted else Worker.pasted_sets == 0)
     value, descending = _ORDERS[query.sort]
     page = await sorted_by(tx.db, rows, value, Worker.id, query, descending=descending)
     return Page(items=[_summary(tx, row[0]) for row in page.items], next=page.next)
@@ -99,7 +103,7 @@ async def worker_detail(tx: Transaction, worker: Worker) -> WorkerDetail:
     return WorkerDetail(
         low=reputation.low,
         high=reputation.high,
-        reasons=list(reputation.reasons),
+        reasons=[*reputation.reasons, *reputation.why_untrusted],
         decisions={row[0]: row[1] for row in await tx.db.execute(decisions)},
         **vars(_summary(tx, worker)) | current,
     )
@@ -131,4 +135,5 @@ def _summary(tx: Transaction, worker: Worker) -> WorkerSummary:
         paraphrases=worker.paraphrases,
         error_rate=worker.error_rate,
         held=worker.held,
+        pasted_sets=worker.pasted_sets,
     )

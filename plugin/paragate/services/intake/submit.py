@@ -21,6 +21,7 @@ from paragate.services.projects.options import options_of
 from paragate.services.projects.prompts import prompt_id_for
 from paragate.store.statements import for_each_row, upserting
 from paragate.store.tables import Deal, ProjectPrompt, StoredSet, Submission
+from paragate_workers.pasting import Excuse, is_mostly_pasted, pasted_under
 
 NEW_SET = insert(StoredSet)
 
@@ -53,6 +54,9 @@ class FinishedSet(WorkerInput):
     prompt: NewPrompt | None = Field(default=None, description="In place of `prompt_id`.")
     texts: Texts
     typing: Typing | None = None
+    paste_excuse: Excuse | None = Field(
+        default=None, description="Why text from outside the page was let in."
+    )
 
     @model_validator(mode="after")
     def _names_its_prompt(self) -> Self:
@@ -134,12 +138,19 @@ async def _store(
     await lifecycle.receive(tx, submission, options, tx.now, missing)
     rows = [
         set_row(submission, prompt_id, deals[prompt_id].slots, one.texts)
-        | (one.typing or Typing()).model_dump()
+        | _how_written(submission, one)
         for prompt_id, one in sets.items()
     ]
     await for_each_row(tx.db, NEW_SET, rows)
     if submission.displaced:
         raise_alert(tx, submission, "displaced", _DISPLACED)
+
+
+def _how_written(submission: Submission, one: FinishedSet) -> dict[str, Any]:
+    typing, pasted = one.typing or Typing(), None
+    if is_mostly_pasted(one.texts, typed=typing.typed, pasted=typing.pasted):
+        pasted = pasted_under(submission.pasting, one.paste_excuse)
+    return typing.model_dump() | {"mostly_pasted": pasted}
 
 
 async def _record_page_prompts(tx: Transaction, submission: Submission, deals: list[Deal]) -> None:

@@ -11,7 +11,7 @@ from paragate_workers.answers import count_missing
 def fix_terms(submission: Submission, project: Project) -> None:
     options = options_of(project)
     submission.language, submission.fields = options.language, options.paraphrases_per_prompt
-    submission.accept = options.accept
+    submission.accept, submission.pasting = options.accept, options.pasting
     submission.full_task = options.prompts_per_task if options.pays_by_code else 0
     submission.rate = present_rate(project)
 

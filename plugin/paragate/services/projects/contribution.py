@@ -46,6 +46,8 @@ class CountedSet(NamedTuple):
     prompt_id: str
     by_model: list[Filtered]  # empty until it is assessed
     outcomes: list[Outcome]
+    is_pasted: bool
+    incorrect: float  # as stored, which may be out of date
 
 
 def payment_state(submission: Submission) -> PaymentState:
@@ -135,6 +137,8 @@ def _of_set(submission: Submission, one: CountedSet, labels: Sequence[Labels]) -
             cells[Cell(kind, owner, "sets")] = 1
             cells[Cell(kind, owner, "paraphrases")] = len(labels)
             cells[Cell(kind, owner, "incorrect")] = incorrect
+    if submission.worker_id:
+        cells[Cell("worker", submission.worker_id, "pasted_sets")] = int(one.is_pasted)
     if not is_cheated(labels):
         misread = sum(not _OTHER_MEANING.isdisjoint(each) for each in labels)
         cells[Cell("prompt", one.prompt_id, "sincere_sets")] = 1

@@ -15,6 +15,8 @@ from paragate.services.insight.estimates import share_interval
 from paragate.services.intents.versions import note_change
 from paragate.services.projects.contribution import Cell, CountedSet, contribution_of, doubts_of
 from paragate.services.projects.options import options_of
+from paragate.services.reputation.standing import rerate_writers
+from paragate.store.labels import standing_labels
 from paragate.store.outcomes import JUDGED, Said, outcomes_of, said_about
 from paragate.store.statements import changing, for_each_row, locked, upserting
 from paragate.store.tables import (
@@ -27,6 +29,7 @@ from paragate.store.tables import (
     Tally,
     Worker,
 )
+from paragate_workers.filters import share_incorrect
 
 _BATCH = 50
 _IDS_PER_QUERY = 5_000
@@ -70,6 +73,7 @@ async def recount(tx: Transaction, submissions: Sequence[Submission]) -> None:
     await tx.db.execute(delete(Doubt).where(Doubt.set_id.in_(set_ids)))
     doubts = [row for one in submissions for row in doubts_of(one, sets[one.id])]
     await for_each_row(tx.db, insert(Doubt), doubts)
+    await _follow_labels(tx, [one for own in sets.values() for one in own], said)
     counted = []
     for submission in submissions:
         if cells := contribution_of(submission, sets[submission.id], said.opinions):
@@ -90,12 +94,30 @@ async def _counted_sets(
     }
     sets = defaultdict(list)
     rows = select(StoredSet.submission_id, StoredSet.prompt_id, *JUDGED)
+    rows = rows.add_columns(StoredSet.mostly_pasted, StoredSet.incorrect)
     for one in await tx.db.execute(rows.where(StoredSet.submission_id.in_(filters))):
         text_filter = filters[one.submission_id]
         by_model = text_filter.apply(one.text_results, one.findings)
         outcomes = outcomes_of(one, said, text_filter)
-        sets[one.submission_id].append(CountedSet(one.id, one.prompt_id, by_model, outcomes))
+        sets[one.submission_id].append(
+            CountedSet(
+                one.id, one.prompt_id, by_model, outcomes, bool(one.mostly_pasted), one.incorrect
+            )
+        )
     return sets
+
+
+async def _follow_labels(tx: Transaction, sets: Sequence[CountedSet], said: Said) -> None:
+    """Trust rests on the same labels as the error rate beside it. No hold gets another look."""
+    changed = []
+    for one in sets:
+        share = share_incorrect(standing_labels(one.id, one.by_model, said.opinions))
+        if share != one.incorrect:
+            changed.append({"set": one.id, "incorrect": share})
+    if changed:
+        await for_each_row(tx.db, changing(StoredSet).filter_by(id=bindparam("set")), changed)
+        ids = [row["set"] for row in changed]
+        await rerate_writers(tx, StoredSet.id.in_(ids), reopen_holds=False)
 
 
 async def uncount(tx: Transaction, submissions: Sequence[Submission]) -> None:

@@ -19,6 +19,7 @@ from paragate.services.core.fields import Id, Note, RequesterInput
 from paragate.services.projects.guide import OwnExample, OwnRules
 from paragate.store.tables import Project
 from paragate_workers.filters import Filter, FilterName, Label
+from paragate_workers.pasting import Pasting
 from paragate_workers.policy import Policy, Strictness
 from paragate_workers.work import Accept
 
@@ -75,6 +76,7 @@ class ProjectOptions(_Studies):
         default=DEFAULT.code, json_schema_extra={"enum": [*LANGUAGES]}
     )
     accept: Accept = "meaning"
+    pasting: Pasting = "refuse"
     paraphrases_per_prompt: int = Field(default=3, ge=1, le=limits.TEXTS_PER_SET)
     prompts_per_task: int = Field(default=5, ge=1, le=limits.SETS_PER_SUBMISSION)
     sets_per_prompt: int | None = Field(default=None, ge=1, le=1_000_000)

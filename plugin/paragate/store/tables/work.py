@@ -14,6 +14,7 @@ from paragate.store.tables.parts import (
     belongs_to,
     partial_index,
 )
+from paragate_workers.pasting import Pasted, Pasting
 from paragate_workers.policy import Decision
 from paragate_workers.reputation import Mark
 from paragate_workers.work import Accept
@@ -55,6 +56,7 @@ class Worker(WorkCounts, Base):
     standing: Mapped[str]
     rated_at: Mapped[datetime]
     held: Mapped[int] = mapped_column(default=0)  # submissions on hold now
+    pasted_sets: Mapped[int] = mapped_column(default=0)
 
 
 class Submission(Base):
@@ -112,6 +114,7 @@ class Submission(Base):
     # The task as it was shown. A later change of the project's options does not reach back.
     language: Mapped[str]
     accept: Mapped[Accept] = mapped_column(String(16), default="meaning")
+    pasting: Mapped[Pasting] = mapped_column(String(16), default="allow")
     fields: Mapped[int]  # for each prompt
     full_task: Mapped[int]  # the sets that earn a completion code; 0 where there is none
     rate: Mapped[int]  # its place among the project's `rates`
@@ -199,6 +202,7 @@ class StoredSet(Base):
         Index(None, "worker_id", "submitted_at", "id"),
         Index(None, "prompt_id", "submitted_at", "id"),
         Index(None, "worker_id", "prompt_id"),
+        partial_index("ix_sets_pasted", "submission_id", where="mostly_pasted IS NOT NULL"),
         NEVER_REUSE_IDS,
     )
 
@@ -211,11 +215,14 @@ class StoredSet(Base):
     seconds: Mapped[float | None]
     typed: Mapped[int | None]
     pasted: Mapped[int | None]
+    mostly_pasted: Mapped[Pasted | None] = mapped_column(String(16))
 
     # Set only once it is assessed as a verified worker's; from then on it is evidence.
     worker_id: Mapped[int | None] = belongs_to("workers")
     is_repeat: Mapped[bool] = mapped_column(default=False)  # of that worker's earlier texts
     cheating: Mapped[float | None]
+    # The share of its texts with a label, for the standing. The counting job keeps it current.
+    incorrect: Mapped[float] = mapped_column(default=0.0)
     text_results: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
     # Of work accepted by intent: `text_results` without the fit to the intents, which changes.
     before_fit: Mapped[list[dict[str, Any]] | None] = mapped_column(JSON(none_as_null=True))

@@ -17,6 +17,7 @@ from paragate.services.projects.guide import Guide, guide_for
 from paragate.store.tables import Deal
 from paragate.web.call import Call
 from paragate.web.routing import Routes
+from paragate_workers.pasting import Pasting
 from paragate_workers.work import Accept
 
 routes = Routes()
@@ -53,6 +54,7 @@ class SessionView(Receipt):
     paraphrases_per_prompt: int
     project_name: str
     accept: Accept
+    pasting: Pasting
     instructions: str | None
     guide: Guide
 
@@ -147,6 +149,7 @@ def _view(call: Call, session: Session) -> SessionView:
         paraphrases_per_prompt=session.submission.fields,
         project_name=session.options.name,
         accept=session.submission.accept,
+        pasting=session.submission.pasting,
         instructions=session.options.instructions,
         guide=guide_for(session.submission.accept, session.options.rules, session.options.example),
         **vars(_receipt(call, session)),

@@ -17,6 +17,8 @@ from paragate.store.statements import for_each_row
 from paragate.store.tables import Deal, ProjectPrompt, StoredSet, Submission
 from paragate_workers.work import WrittenSet
 
+_HOW_WRITTEN = ("seconds", "typed", "pasted", "mostly_pasted")
+
 
 def sets_to_store(project_id: str, row: ResultRow) -> dict[str, WrittenSet]:
     """An unanswered prompt is missing, which holds the pay but says nothing of the worker."""
@@ -43,7 +45,7 @@ async def store_texts(
         dealt, coverage = shown[submission.id], await coverage_of(tx, submission)
         for key, one in wanted[submission.id].items():
             slots = dealt.get(key, slots_by_prompt[key]) or list(one.prompt.slots)
-            untimed = {"seconds": one.seconds, "typed": None, "pasted": None}
+            untimed = dict.fromkeys(_HOW_WRITTEN) | {"seconds": one.seconds}
             timed = typing.get((submission.id, key), untimed)
             sets.append(set_row(submission, key, slots, one.texts) | timed)
             if key not in dealt:
@@ -73,8 +75,7 @@ async def _drop_replaced(
         if key in wanted[submission.id] and match.given[key] == match.stored[key]:
             del wanted[submission.id][key]
         elif key in wanted[submission.id] or match.named.is_whole:
-            timed = {"seconds": old.seconds, "typed": old.typed, "pasted": old.pasted}
-            typing[submission.id, key] = timed
+            typing[submission.id, key] = {name: getattr(old, name) for name in _HOW_WRITTEN}
             audit(tx, actor, "replace_text", note=repr(old.texts), submission=submission)
             await tx.db.delete(old)
     await tx.db.flush()  # before new sets take the same prompts
