@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 import { build, transform } from "esbuild";
 import { minify } from "terser";
 
-const BUDGET_BYTES = 12_000;
+const BUDGET_BYTES = 13_500;
 const TARGET = ["chrome111", "firefox113", "safari16.4"];
 // Property names to shorten. None may be a name that the DOM, the server, storage or a host uses.
 const INTERNAL = `accept allows answered ask blocks changed composing connect connection control
@@ -46,8 +46,7 @@ async function bundle(entry) {
     write: false,
   });
   // A second pass saves a few hundred bytes. ASCII reads the same under any page's encoding.
-  // `unsafe` only assumes that built-ins such as RegExp are the standard ones.
-  const compress = { passes: 3, unsafe: true, lhs_constants: false, inline: 1, sequences: false };
+  const compress = { passes: 3, lhs_constants: false, inline: 1, sequences: false };
   const options = { ecma: 2020, module: true, compress, format: { ascii_only: true } };
   return `${(await minify(outputFiles[0].text, options)).code}\n`;
 }

@@ -1,5 +1,6 @@
 // One text field: what the worker is doing in it, and the hints that it holds.
 
+import type { Pasting } from "./pasting";
 import {
   carryOver,
   isDue,
@@ -17,6 +18,7 @@ import { type Control, replaceRange, setValue } from "./view/control";
 import { Panel } from "./view/panel";
 import { afterPress } from "./view/pointer";
 import type { Hint } from "./widget.d";
+import { say } from "./wording";
 
 const REST_MS = 1500;
 
@@ -25,7 +27,9 @@ export interface Siblings {
   readonly prompt: string;
   readonly slots: string[];
   readonly unavailable: boolean;
+  readonly breaksPasteRule: boolean;
   readonly owner: {
+    readonly pasting: Pasting;
     /** Words that the worker has vouched for, in any field. */
     readonly dismissedWords: Set<string>;
     render(): void;
@@ -47,6 +51,8 @@ export class Field {
   #deep = false;
   #dismissedKinds = new Set<string>();
   #stopped = false;
+  /** A paste was declined, and nothing has been written since. */
+  #declined = false;
   #composing = false;
   #replacing = false;
   #writing = { finished: true, resting: false, inBulk: false };
@@ -74,6 +80,8 @@ export class Field {
       }
     };
     on("input change", (event) => this.sync(event));
+    on("paste drop", (event) => this.#screen(event));
+    on("beforeinput", (event) => isPaste((event as InputEvent).inputType) && this.#screen(event));
     on("compositionstart", () => {
       this.#composing = true;
     });
@@ -103,7 +111,9 @@ export class Field {
   restore(draft: Draft | undefined): void {
     if (!draft) return;
     if (!this.text && draft.text) this.#replace(() => setValue(this.control, draft.text));
-    if (this.text === draft.text) this.meter.totals = draft.typing;
+    if (this.text !== draft.text) return;
+    this.meter.totals = draft.typing;
+    this.meter.excuse = draft.excuse;
   }
 
   /** Takes in the control's value, however it came to change. */
@@ -113,11 +123,11 @@ export class Field {
     if (text === before) return;
     const inputType = (event as InputEvent | undefined)?.inputType ?? "";
     const byWorker = !!event && !this.#replacing;
-    if (byWorker) this.meter.record(before, text, inputType);
+    if (byWorker) this.meter.record(before, text, inputType, this.set.owner.pasting);
     this.text = text;
     if (!text) this.#dismissedKinds.clear(); // a fresh start gets fresh advice
     this.#hints = carryOver(this.#hints, before, text);
-    this.#checked = this.#stopped = false;
+    this.#checked = this.#stopped = this.#declined = false;
 
     const { start, newEnd } = findEdit(before, text);
     const caret = control.selectionEnd ?? text.length;
@@ -179,11 +189,14 @@ export class Field {
         return !isBlock(hint) && !dismissed.has(name);
       }),
     ].filter((hint) => this.#stopped || (text.trim() && isDue(hint, writing)));
+    const onPasting = this.#pasteHint();
+    if (onPasting && !this.#dismissedKinds.has(onPasting.kind)) hints.unshift(onPasting);
+    const isClean = !blocks.length && !this.#hints.length && !onPasting;
     const changed = this.#panel.show({
       text,
       hints,
       slots: set.slots.map((slot) => [slot, hasSlot(text, slot)]),
-      fine: this.#checked && !blocks.length && !this.#hints.length && looksWhole(writing),
+      fine: this.#checked && isClean && looksWhole(writing),
       unavailable: set.unavailable,
     });
     if (changed) set.shown(this, hints);
@@ -193,6 +206,21 @@ export class Field {
     clearTimeout(this.#restTimer);
     this.#listening.abort();
     this.#panel.destroy();
+  }
+
+  #screen(paste: Event): void {
+    if (!this.set.owner.pasting.declines(paste)) return;
+    this.#declined = true;
+    this.#dismissedKinds.delete("pasteDeclined"); // every attempt is answered
+    this.render();
+  }
+
+  #pasteHint(): Hint | undefined {
+    const { set } = this;
+    const declined = this.#declined && !set.owner.pasting.excuse;
+    const gotIn = this.text && this.meter.totals.pasted && set.breaksPasteRule;
+    const kind = declined ? "pasteDeclined" : gotIn ? "mostlyPasted" : undefined;
+    return kind && { kind, severity: "warn", message: say(kind) };
   }
 
   #finish(): void {

@@ -15,7 +15,7 @@ export class FormWidget implements Widget, FormOwner {
   #task: Task | undefined;
   #forms: HostForms | undefined;
   #delivery: Delivery | undefined;
-  #notice = new Notice();
+  #notice = new Notice((needsTool) => this.#task?.changePasting({ needsTool }));
   #receipts = new ReceiptInputs();
   #life = new AbortController();
   #observer = new MutationObserver(() => this.refresh());
@@ -139,6 +139,7 @@ export class FormWidget implements Widget, FormOwner {
         this.#render();
         this.#emit("paragate:state", { state: this.state, problem: this.#task?.problem });
       },
+      pastingChanged: () => this.#render(),
       edited: () => this.#forms?.edited(),
       shown: (field, hints) => this.#emit("paragate:hints", { field, hints }),
       delivered: (delivery) => {
@@ -160,6 +161,7 @@ export class FormWidget implements Widget, FormOwner {
       blocked: task.state === "blocked",
       statusUrl: task.problem?.status_url ?? this.session?.status_url,
       delivery: this.#delivery?.outcome,
+      ...task.pasting.terms,
     });
   }
 

@@ -3,8 +3,10 @@
 import { Field, type Siblings } from "./field";
 import type { PagePrompt, WrittenSet } from "./net/connection";
 import type { Stream } from "./net/stream";
+import type { Excuse, Pasting } from "./pasting";
 import { hasSlot } from "./rules";
 import type { TaskMemory } from "./task-memory";
+import { isMostlyPasted, type Typing } from "./typing";
 import type { Control } from "./view/control";
 import type { Hint, Problem, Prompt } from "./widget.d";
 
@@ -19,6 +21,7 @@ export interface SetOwner {
   readonly memory: TaskMemory;
   readonly unavailable: boolean;
   readonly dismissedWords: Set<string>;
+  readonly pasting: Pasting;
   stream(): Stream | undefined;
   render(): void;
   edited(): void;
@@ -54,6 +57,13 @@ export class PromptSet implements Siblings {
     return this.owner.unavailable;
   }
 
+  /** Pasted text got in although the rule was stated, as a browser extension can make it. */
+  get breaksPasteRule(): boolean {
+    const { fields } = this;
+    const texts = fields.map(({ text }) => text);
+    return !this.#excuse && isMostlyPasted(typingIn(fields), texts);
+  }
+
   get pagePrompt(): PagePrompt {
     return { text: this.prompt, slots: this.#pageSlots };
   }
@@ -83,7 +93,11 @@ export class PromptSet implements Siblings {
     if (this.#restoring) return;
     this.#stale = true;
     this.render();
-    const drafts = this.fields.map(({ text, meter }) => ({ text, typing: meter.totals }));
+    const drafts = this.fields.map(({ text, meter }) => ({
+      text,
+      typing: meter.totals,
+      excuse: meter.excuse,
+    }));
     this.owner.edited();
     this.owner.memory.saveDrafts(this.#draftsName, drafts);
     this.#batchStart ??= performance.now();
@@ -116,13 +130,20 @@ export class PromptSet implements Siblings {
       (field) => (!form || field.form === form) && (field.text || field.editable),
     );
     if (!fields.length) return undefined;
-    const total = (name: "seconds" | "typed" | "pasted") =>
-      Math.round(fields.reduce((sum, { meter }) => sum + meter.totals[name], 0));
+    const typing = typingIn(fields);
     return {
       ...(this.dealtId ? { prompt_id: this.dealtId } : { prompt: this.pagePrompt }),
       texts: fields.map(({ text }) => wellFormed(text)),
-      typing: { seconds: total("seconds"), typed: total("typed"), pasted: total("pasted") },
+      typing,
+      paste_excuse: typing.pasted ? this.#excuse : undefined,
     };
+  }
+
+  /** Ticking the box covers what was pasted before, and unticking it takes nothing back. */
+  get #excuse(): Excuse | undefined {
+    const earlier = this.fields.map(({ meter }) => meter.excuse).find(Boolean);
+    const { excuse } = this.owner.pasting;
+    return excuse === "tool" ? excuse : (earlier ?? excuse);
   }
 
   get #draftsName(): string {
@@ -166,6 +187,12 @@ export class PromptSet implements Siblings {
     this.owner.answered(problem);
     if (!problem && this.#timer === undefined && this.#stale) this.#send();
   }
+}
+
+function typingIn(fields: Field[]): Typing {
+  const total = (name: keyof Typing) =>
+    Math.round(fields.reduce((sum, { meter }) => sum + meter.totals[name], 0));
+  return { seconds: total("seconds"), typed: total("typed"), pasted: total("pasted") };
 }
 
 /** Half an emoji, left by a cut in the wrong place, is not text that a server can take. */

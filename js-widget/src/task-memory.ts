@@ -1,6 +1,8 @@
-// What the browser remembers of one worker's go at one task: the receipt and the drafts.
+// What the browser remembers of one worker's go at one task: the receipt, the drafts
+// and the rule on pasting.
 
 import type { Identity } from "./identity";
+import type { Excuse, PasteTerms } from "./pasting";
 import { browserShelf, type Shelf, tabShelf } from "./storage";
 import type { Typing } from "./typing";
 
@@ -14,11 +16,13 @@ export interface Ticket {
 export interface Draft {
   text: string;
   typing: Typing;
+  excuse?: Excuse | undefined;
 }
 
 export class TaskMemory {
   readonly draftsKey: string;
   #ticketKey: string;
+  #pastingKey: string;
   #shelf: Shelf;
   #preview: boolean;
 
@@ -29,6 +33,7 @@ export class TaskMemory {
     const key = JSON.stringify([identity, named ? 0 : [digest(location.href), digest(prompts)]]);
     this.#shelf = named ? browserShelf : tabShelf;
     this.#ticketKey = `ticket:${key}`;
+    this.#pastingKey = `pasting:${key}`;
     this.draftsKey = `drafts:${key}`;
     this.#preview = identity.preview;
   }
@@ -39,6 +44,14 @@ export class TaskMemory {
 
   set ticket(ticket: Ticket) {
     if (!this.#preview) this.#shelf.write(this.#ticketKey, ticket);
+  }
+
+  get pasteTerms(): PasteTerms | undefined {
+    return this.#shelf.read(this.#pastingKey);
+  }
+
+  set pasteTerms(terms: PasteTerms) {
+    if (!this.#preview) this.#shelf.write(this.#pastingKey, terms);
   }
 
   draftsOf(prompt: string): Draft[] {
@@ -52,6 +65,7 @@ export class TaskMemory {
   /** The next person at this tab must not find them. Named drafts go when they are delivered. */
   forgetUnnamedDrafts(): void {
     tabShelf.remove(this.draftsKey);
+    tabShelf.remove(this.#pastingKey);
   }
 
   #drafts(): Map<string, Draft[]> {

@@ -5,6 +5,7 @@ import { Backoff } from "./net/backoff";
 import { Connection, type WrittenSet } from "./net/connection";
 import { isFinal } from "./net/http";
 import { PageFields } from "./page-fields";
+import { type PasteTerms, Pasting } from "./pasting";
 import type { SetOwner } from "./prompt-set";
 import type { TaskMemory } from "./task-memory";
 import type { Control } from "./view/control";
@@ -12,6 +13,7 @@ import type { Delivery, Hint, Problem, State } from "./widget.d";
 
 export interface TaskListener {
   stateChanged(): void;
+  pastingChanged(): void;
   edited(): void;
   shown(field: Control, hints: Hint[]): void;
   delivered(delivery: Delivery): void;
@@ -23,8 +25,9 @@ export class Task implements SetOwner {
   readonly connection: Connection;
   readonly page = new PageFields(this);
   readonly dismissedWords = new Set<string>();
+  readonly pasting: Pasting;
   #connecting = false;
-  #closed = false;
+  #life = new AbortController();
   #backoff = new Backoff(() => this.connect(true));
 
   constructor(
@@ -34,6 +37,7 @@ export class Task implements SetOwner {
     private listener: TaskListener,
   ) {
     this.connection = new Connection(identity, memory, deal, (d) => listener.delivered(d));
+    this.pasting = new Pasting(memory, this.page, this.#life.signal);
   }
 
   get preview(): boolean {
@@ -42,6 +46,16 @@ export class Task implements SetOwner {
 
   get unavailable(): boolean {
     return this.state === "offline" || this.state === "failed";
+  }
+
+  get #closed(): boolean {
+    return this.#life.signal.aborted;
+  }
+
+  changePasting(terms: PasteTerms): void {
+    this.pasting.update(terms);
+    this.render();
+    this.listener.pastingChanged();
   }
 
   /** Opens the session and names new prompts to it, where either is still to do. */
@@ -57,6 +71,7 @@ export class Task implements SetOwner {
         await connection.open();
         if (this.#closed) return connection.close();
         for (const set of page.sets) set.known = undefined;
+        this.changePasting({ rule: connection.session?.pasting });
         this.#become("ready");
       }
       for (const set of unknown()) {
@@ -116,7 +131,7 @@ export class Task implements SetOwner {
   }
 
   close(): void {
-    this.#closed = true;
+    this.#life.abort();
     this.#backoff.reset();
     this.connection.close();
     this.page.update([]);

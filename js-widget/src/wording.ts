@@ -2,6 +2,13 @@ import type { Wording } from "./widget.d";
 
 const DEFAULTS: Wording = {
   notice: "Your text is checked as you type. Only what you submit is kept.",
+  ownWords:
+    "The words must be your own: use no chatbot or rewriting tool. You can paste the sentence or your own text, but nothing from outside this page. Work that is mostly pasted is held for review.",
+  needsTool: "I need a tool that pastes, such as assistive software. This does not affect my pay.",
+  pasteDeclined:
+    "Text from outside this page cannot be pasted: the words must be your own. If you need a tool that pastes, tick the box above the task.",
+  mostlyPasted:
+    "This is mostly pasted, which can hold your pay. Write it yourself, or tick the box above the task if you need a tool that pastes.",
   statusLink: "Your status and appeals",
   preview:
     "This is a preview. Try the hints if you like, but nothing you write here is saved or paid.",

@@ -233,8 +233,9 @@ def test_autofill_that_fires_only_a_change_event_gets_hints(stage):
     expect(stage.suggestion("restaurant")).to_be_visible()
 
 
-def test_dictation_counts_as_typing_and_a_paste_is_counted_without_a_word_to_the_worker(stage):
+def test_dictation_counts_as_typing_and_an_allowed_paste_is_counted_without_a_word(stage):
     stage.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    stage.use_project(prompts=[{"text": PROMPT}], pasting="allow")
     stage.open()
     stage.field(0).focus()
     stage.page.keyboard.insert_text(GOOD[0])  # one event and no keys, as dictation sends it

@@ -1,6 +1,7 @@
 // One session with the server: opening it, keeping its stream, and submitting under its receipt.
 
 import type { Identity } from "../identity";
+import type { Excuse } from "../pasting";
 import { digest, type TaskMemory, type Ticket } from "../task-memory";
 import type { Typing } from "../typing";
 import type { Delivery, Prompt, Session } from "../widget.d";
@@ -16,6 +17,7 @@ export interface WrittenSet {
   prompt?: PagePrompt;
   texts: string[];
   typing: Typing;
+  paste_excuse?: Excuse | undefined;
 }
 
 const digestOf = (sets: WrittenSet[]) =>

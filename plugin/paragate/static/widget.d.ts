@@ -63,6 +63,7 @@ export interface Session extends Confirmation {
   paraphrases_per_prompt: number;
   project_name: string;
   accept: "meaning" | "intent";
+  pasting: "refuse" | "allow";
   instructions: string | null;
   guide: Guide;
 }
@@ -102,6 +103,10 @@ export type Delivery =
 /** `{name}` is filled in. A hint's message is replaced by the entry named for its `kind`. */
 export interface Wording {
   notice: string;
+  ownWords: string;
+  needsTool: string;
+  pasteDeclined: string;
+  mostlyPasted: string;
   statusLink: string;
   preview: string;
   blocked: string;
