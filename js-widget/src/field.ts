@@ -191,7 +191,7 @@ export class Field {
     ].filter((hint) => this.#stopped || (text.trim() && isDue(hint, writing)));
     const onPasting = this.#pasteHint();
     if (onPasting && !this.#dismissedKinds.has(onPasting.kind)) hints.unshift(onPasting);
-    const isClean = !blocks.length && !this.#hints.length && !onPasting;
+    const isClean = !blocks.length && !this.#hints.length && !onPasting && !set.breaksPasteRule;
     const changed = this.#panel.show({
       text,
       hints,

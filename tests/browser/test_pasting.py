@@ -138,6 +138,16 @@ def test_a_paste_that_cannot_be_declined_is_warned_of_before_it_is_held(stage, t
     assert outcome(stage) == expected
 
 
+def test_a_typed_field_is_not_called_fine_while_its_set_would_be_held(stage):
+    stage.open()
+    stage.field(1).fill(GOOD[1])
+    stage.field(0).focus()
+    expect(stage.panel(1)).to_contain_text("Nothing to fix")
+    stage.field(0).evaluate(FORCE_PASTE, f"{GOOD[0]}, if you would be so kind")
+    expect(stage.panel(0)).to_contain_text(HELD)
+    expect(stage.panel(1)).not_to_contain_text("Nothing to fix")
+
+
 def test_what_was_pasted_before_the_page_knew_the_rule_is_not_held(stage):
     stage.page.route("**/widget/sessions", lambda route: route.abort())
     stage.open(state="offline")
