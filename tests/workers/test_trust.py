@@ -18,7 +18,8 @@ def after(record):
     ("incorrect", "standing"), [(0, "trusted"), (0.3, "trusted"), (0.5, "new"), (0.93, "new")]
 )
 def test_trust_takes_mostly_correct_work(incorrect, standing):
-    assert after(career([GOOD] * 30, incorrect=incorrect)).standing == standing
+    found = after(career([GOOD] * 30, incorrect=incorrect))
+    assert (found.standing, found.value) == (standing, after(career([GOOD] * 30)).value)
 
 
 def test_a_few_typed_sets_do_not_vouch_for_many_pasted_ones():

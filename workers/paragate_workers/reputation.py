@@ -9,7 +9,7 @@ from typing import Literal
 
 from paragate_workers.belief import CHEATED_SETS, NEWCOMER, Ways, belief_after
 from paragate_workers.evidence import Evidence
-from paragate_workers.trust import TRUSTED_SETS, against_trust, earns_trust, is_good
+from paragate_workers.trust import TRUSTED_SETS, against_trust, earns_trust
 from paragate_workers.weighing import chances_cheated, patterns_in, worst_quarter
 from paragate_workers.wording import counted, listed
 
@@ -49,8 +49,8 @@ def reputation_of(
     belief = earned = _belief_at(now, record)
     chances = chances_cheated(record)
     doubtful = [chance >= 0.5 for chance in chances]
-    # A set that is pasted or mostly wrong can count against its writer, but not for them.
-    telling = [one for one, doubt in zip(record, doubtful, strict=True) if doubt or is_good(one)]
+    # A pasted set can count against its writer, but not for them.
+    telling = [one for one, doubt in zip(record, doubtful, strict=True) if doubt or not one.pasted]
     if len(telling) < len(record):
         earned = max(belief, _belief_at(now, telling), key=_rate_of_cheating)
     mean, spread = _rate_of_cheating(earned)

@@ -11,12 +11,8 @@ TRUSTED_SETS = 5
 _MOST_INCORRECT = 1 / 3  # of a trusted worker's paraphrases
 
 
-def is_good(evidence: Evidence) -> bool:
-    return not evidence.pasted and evidence.incorrect <= 0.5
-
-
 def earns_trust(record: Sequence[Evidence]) -> bool:
-    good = sum(map(is_good, record))
+    good = sum(not one.pasted and one.incorrect <= 0.5 for one in record)
     return good >= max(TRUSTED_SETS, len(record) / 2) and _incorrect(record) <= _MOST_INCORRECT
 
 
