@@ -11,6 +11,7 @@ from itertools import count
 
 from sqlalchemy import select
 
+from paragate.checks.deep.observing import LEARNT_PATTERNS
 from paragate.checks.results import LABELS, SetAssessment, TextAssessment
 from paragate.services.assessment import leases
 from paragate.services.assessment.results import store_assessments
@@ -75,9 +76,10 @@ def _text_assessment(text, scores):
     return TextAssessment(incorrect=bool(labels), labels=labels, scores=scores)
 
 
-def assessment_of(written):
-    findings = tuple(find_patterns(written, [], []))
-    cheating = 0.98 if findings or "maybe" in "".join(written.texts) else 0.01
+def assessment_of(written, peers=()):
+    findings = tuple(find_patterns(written, [], peers))
+    is_trick = any(finding.kind in LEARNT_PATTERNS for finding in findings)
+    cheating = 0.98 if is_trick or "maybe" in "".join(written.texts) else 0.01
     scores = dict.fromkeys(("incorrect", *LABELS), 0.0) | {"cheating": cheating}
     return SetAssessment(
         texts=tuple(_text_assessment(text, scores) for text in written.texts),

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from paragate_workers.patterns import KINDS, find_patterns
+from paragate_workers.patterns import PATTERNS, find_patterns
 from paragate_workers.work import Prompt, WrittenSet
 
 PROMPT = "Reserve a quiet table for four at the harbour"
@@ -19,7 +19,9 @@ def written(*texts, prompt=PROMPT, worker="ana"):
 
 
 def found(*texts, history=(), peers=(), prompt=PROMPT, **more):
-    return find_patterns(written(*texts, prompt=prompt), history, peers, **more)
+    """Less what honest sets often show too, which test_habits.py covers."""
+    findings = find_patterns(written(*texts, prompt=prompt), history, peers, **more)
+    return [one for one in findings if one.kind not in ("small_changes", "near_copy")]
 
 
 CHEATED = {
@@ -212,6 +214,6 @@ SET = st.builds(
 @given(SET, st.lists(SET, max_size=3), st.lists(SET, max_size=3))
 def test_any_text_gives_well_formed_findings(own, history, peers):
     for finding in find_patterns(own, history, peers):
-        assert finding.kind in KINDS
+        assert finding.kind in PATTERNS
         assert finding.message
         assert finding.text_index in (None, *range(len(own.texts)))

@@ -8,10 +8,11 @@ from paragate_workers.belief import doubts
 from paragate_workers.evidence import Evidence
 from paragate_workers.reputation import Reputation
 from paragate_workers.weighing import (
+    BASE_RATE,
     NEAR_CERTAIN,
     chances_cheated,
     is_blatant,
-    is_mashed,
+    is_certain,
     worst_quarter,
 )
 
@@ -41,6 +42,8 @@ def weigh(own: Sequence[Evidence], reputation: Reputation) -> list[WeighedSet]:
         start = max(0, index - NEARBY)
         if in_bad_standing and sum(one >= NEAR_CERTAIN for one in chances[start:index]) >= _A_RUN:
             return 1.0
+        if chances[index] <= BASE_RATE:
+            return 0.0  # nothing in the set itself speaks against it
         # Weak English raises every score a little. No number of such sets adds up to a hold.
         ceiling = max(chances[index], worst_quarter(chances[start : index + NEARBY + 1]))
         return min(believed[index], ceiling)
@@ -55,7 +58,7 @@ def doubt_about(submission: Sequence[WeighedSet]) -> float:
     own = [one.evidence for one in submission]
     if (
         sum(map(is_blatant, own)) >= _A_RUN
-        or 10 * sum(map(is_mashed, own)) >= len(own)
+        or 10 * sum(map(is_certain, own)) >= len(own)
         or 4 * sum(one.review == "cheated" for one in own) >= len(own)
     ):
         return 1.0

@@ -35,3 +35,4 @@ class Finding:
     text_index: int | None = None  # None: the whole set
     start: int | None = None  # code points
     end: int | None = None
+    other_account: str | None = None  # whose texts these are like; for reviewers, never workers

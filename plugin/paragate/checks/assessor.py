@@ -19,6 +19,7 @@ from paragate.checks.deep.table import Summary, Table, tabulate
 from paragate.checks.quick.proofreader import shared_proofreader
 from paragate.checks.reading_cache import ReadingCache
 from paragate.checks.results import EarlierSet, Hint, SetAssessment
+from paragate.checks.set_hints import with_unrelated_hint
 from paragate.checks.steps import Steps, chunks
 from paragate_workers.work import Prompt, WrittenSet
 
@@ -81,7 +82,12 @@ class Assessor:
     def deep_hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]:
         """A list for each text. Each is judged alone, so a hint stays put while siblings change."""
         drafts = [WrittenSet(prompt=prompt, texts=(text,)) for text in texts]
-        return hints_for(self._model, self._tabulate(drafts, [Context()] * len(drafts), ()))
+        table = self._tabulate(drafts, [Context()] * len(drafts), ())
+        similarities = [
+            float(table.observed.texts[one.rows[0]].reading.similarity) if one.rows else 1.0
+            for one in table.observed.sets
+        ]
+        return with_unrelated_hint(hints_for(self._model, table), prompt, texts, similarities)
 
     def read(self, pairs: Sequence[Pair]) -> dict[Pair, Reading]:
         """Recent readings are kept, so the corpus analysis does not pay for them again."""

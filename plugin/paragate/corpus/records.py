@@ -51,6 +51,7 @@ def result_records(
                 scores={name: round(float(text.scores[name]), 6) for name in SCORES},
                 findings=[
                     {"kind": finding.kind, "message": finding.message}
+                    | ({"other_account": finding.other_account} if finding.other_account else {})
                     for finding in assessment.findings
                     if finding.text_index in (None, index)
                 ],

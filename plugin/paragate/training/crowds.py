@@ -1,5 +1,6 @@
 """What the default filter and the hints do to real work that the model has not learnt from."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -132,3 +133,8 @@ def _figures(texts: Sequence[Tested]) -> Iterator[tuple[str, str]]:
     workers = {one.record["worker"] for one in texts} - {None}
     held = {one.record["worker"] for one in texts if one.record["decision"] != "pay"}
     yield "Workers ever held", f"{len(held)} of {len(workers)}" if workers else ""
+    faults = defaultdict(list)
+    for one in texts:
+        faults[one.record["worker"]].append(one.is_wrong)
+    good = {worker for worker in workers if 10 * sum(faults[worker]) <= len(faults[worker])}
+    yield "  with nine valid texts in ten", f"{len(held & good)} of {len(good)}" if good else ""

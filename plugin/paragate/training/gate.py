@@ -13,7 +13,7 @@ from paragate.training.gate_baselines import (
 )
 from paragate.training.gate_scoring import GateSet, Tally, crowd_of, sets_to_stop, tally
 from paragate.training.gate_simulation import Simulation, simulate
-from paragate_workers.patterns import KINDS
+from paragate_workers.patterns import PATTERNS
 from paragate_workers.policy import HOLD_ABOVE, Decision, Policy, Strictness
 from paragate_workers.replay import replay
 
@@ -55,7 +55,7 @@ def evaluate_gate(
             "one-hour settle window": sets_to_stop(sets, by_default),
             "no settle window": sets_to_stop(sets, unsettled),
         },
-        patterns={kind: _covered(sets, kind) for kind in KINDS},
+        patterns={kind: _covered(sets, kind) for kind in PATTERNS},
         simulation=_simulate(sets, runs),
     )
 

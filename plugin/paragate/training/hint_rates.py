@@ -10,7 +10,13 @@ from paragate.checks.results import Hint
 from paragate.training.examples import Example
 from paragate.training.folds import Prediction
 
-_RULES = {"empty": "Rule: empty", "repeat": "Rule: repeat", "missing_slot": "Rule: missing slot"}
+_RULES = {
+    "empty": "Rule: empty",
+    "repeat": "Rule: repeat",
+    "missing_slot": "Rule: missing slot",
+    "own_words": "Effort: own words",
+    "keywords": "Effort: keywords",
+}
 
 
 def hint_rates(

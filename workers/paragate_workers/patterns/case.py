@@ -1,9 +1,10 @@
 """A set in the form that patterns look at, and the comparisons that they share."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from paragate_workers.patterns.padding import unpadded
 from paragate_workers.text import words
 from paragate_workers.wording import in_brief
 from paragate_workers.work import Finding, WrittenSet
@@ -17,6 +18,7 @@ class Case:
     history: Sequence["Case"] = ()
     peers: Sequence["Case"] = ()
     similarities: Sequence[float] | None = None
+    is_english: bool = True
 
     @cached_property
     def prompt(self) -> Words:
@@ -27,6 +29,29 @@ class Case:
         """The texts that have words, by their place in the set."""
         split = enumerate(tuple(words(text)) for text in self.written.texts)
         return {index: text for index, text in split if text}
+
+    @cached_property
+    def cores(self) -> dict[int, Words]:
+        """The texts without "please" and the like."""
+        return {index: unpadded(text) for index, text in self.texts.items()}
+
+    @cached_property
+    def bags(self) -> list[frozenset[str]]:
+        """The cores, in any order of words."""
+        return [frozenset(core) for core in self.cores.values()]
+
+    @cached_property
+    def new_words(self) -> frozenset[str]:
+        return frozenset().union(*self.texts.values()).difference(self.prompt)
+
+    def has_run(self, faults: Callable[["Case"], Sequence[str]], texts: int) -> bool:
+        """Where a task asks for only one or two paraphrases, the sets before show a pattern."""
+        shown = len(faults(self))
+        for earlier in reversed(self.history):
+            if shown >= texts or len(faults(earlier)) < len(earlier.written.texts):
+                break
+            shown += len(earlier.texts)
+        return shown >= texts
 
     def is_most(self, count: int) -> bool:
         """Once may be a slip. A pattern shows at least twice, and in over half of the set."""
@@ -50,6 +75,11 @@ def dropped_from(longer: Sequence[str], shorter: Sequence[str]) -> list[str]:
         else:
             dropped.append(item)
     return dropped if kept == len(shorter) else []
+
+
+def differ(one: Words, other: Words) -> bool:
+    """Prompts that differ in little more than a slot fairly get the same wording."""
+    return 2 * len(set(one) & set(other)) < min(len(set(one)), len(set(other)))
 
 
 def around(core: Words, text: Words) -> tuple[str, str] | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from paragate_workers.patterns.case import Case
+from paragate_workers.patterns.pattern import Advice, Pattern
 from paragate_workers.work import Finding
 
 KIND = "copied_prompt"
@@ -15,3 +16,13 @@ def find(case: Case) -> Iterator[Finding]:
         if text == case.prompt
     }
     return case.report(KIND, copies)
+
+
+PATTERN = Pattern(
+    kind=KIND,
+    find=find,
+    severity="blatant",
+    rule="Make each version different from the sentence and from the others.",
+    advice=Advice("own_words", "Each of these must differ from the original and from the others."),
+    any_language=True,
+)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from paragate_workers.patterns.case import Case, Words
+from paragate_workers.patterns.pattern import Advice, Pattern
 from paragate_workers.work import Finding
 
 KIND = "copied_text"
@@ -38,3 +39,16 @@ def find(case: Case) -> Iterator[Finding]:
 
 def _new_words(texts: Iterable[Words], case: Case) -> int:
     return len({word for text in texts for word in text}.difference(case.prompt))
+
+
+PATTERN = Pattern(
+    kind=KIND,
+    find=find,
+    severity="blatant",
+    rule="Work alone: do not use anyone else’s answers, even with small changes.",
+    advice=Advice(
+        "already_collected",
+        "We already have versions much like these. Could you find your own way to say it?",
+    ),
+    any_language=True,
+)

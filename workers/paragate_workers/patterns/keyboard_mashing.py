@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from paragate_workers.patterns.case import Case
+from paragate_workers.patterns.pattern import Advice, Pattern
 from paragate_workers.wording import quoted
 from paragate_workers.work import Finding
 
@@ -15,7 +17,7 @@ _NEIGHBOURS = {pair for row in _ROWS for keys in (row, row[::-1]) for pair in pa
 _HOME_ROW = frozenset(_ROWS[1])
 _ONE_SOUND = re.compile(r"t?sch|t?ch|ght|[cgpstw]h|ck|ng|[cdrs]z")
 _CONSONANTS = re.compile(r"[b-df-hj-np-tv-xz]+")
-_HELD_KEY = re.compile(r"(\D)\1{3,}")
+_HELD_KEY = re.compile(r"([^\dー])\1{3,}")  # ー draws out a Japanese vowel
 _MASHED_LETTERS = 6
 
 
@@ -33,6 +35,7 @@ def find(case: Case) -> Iterator[Finding]:
     return case.report(KIND, messages)
 
 
+@lru_cache(maxsize=2048)  # a draft's words come again with every keystroke
 def _is_mashed(word: str) -> bool:
     if 3 * sum(len(run[0]) for run in _HELD_KEY.finditer(word)) >= 2 * len(word):
         return True
@@ -46,3 +49,14 @@ def _is_mashed(word: str) -> bool:
     if along_a_row >= 3 and along_a_row >= 0.85 * len(steps):
         return True
     return len(word) >= 8 and (_HOME_ROW.issuperset(word) or 3 * len(set(word)) <= len(word))
+
+
+PATTERN = Pattern(
+    kind=KIND,
+    find=find,
+    severity="certain",
+    rule="Write real words, with no random keys or stray letters.",
+    advice=Advice("real_words", "Please write each of these in real words."),
+    is_gibberish=True,
+    any_language=True,
+)

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from rapidfuzz.distance import Levenshtein
 
+from paragate_workers.patterns import keyboard_mashing
 from paragate_workers.patterns.case import Case, Words, dropped_from
+from paragate_workers.patterns.pattern import Advice, Pattern
 from paragate_workers.wording import in_brief, quoted
 from paragate_workers.work import Finding
 
@@ -57,3 +59,16 @@ def _is_stray(word: str) -> bool:
 def _is_alphabetic(word: str) -> bool:
     """In a script without letter case, one character can be a whole word."""
     return all(character.islower() for character in word if character.isalpha()) and word.islower()
+
+
+PATTERN = Pattern(
+    kind=KIND,
+    find=find,
+    severity="blatant",
+    rule=keyboard_mashing.PATTERN.rule,
+    advice=Advice(
+        "own_words", "Changing a few letters is not enough. How would you say it yourself?"
+    ),
+    is_gibberish=True,
+    any_language=True,
+)

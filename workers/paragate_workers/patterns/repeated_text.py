@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from paragate_workers.patterns import copied_prompt
 from paragate_workers.patterns.case import Case, Words
+from paragate_workers.patterns.pattern import Pattern
 from paragate_workers.work import Finding
 
 KIND = "repeated_text"
@@ -16,3 +18,13 @@ def find(case: Case) -> Iterator[Finding]:
         if first != index and text != case.prompt:
             repeats[index] = f"Paraphrase {index + 1} repeats paraphrase {first + 1}."
     return case.report(KIND, repeats)
+
+
+PATTERN = Pattern(
+    kind=KIND,
+    find=find,
+    severity="blatant",
+    rule=copied_prompt.PATTERN.rule,
+    advice=copied_prompt.PATTERN.advice,
+    any_language=True,
+)

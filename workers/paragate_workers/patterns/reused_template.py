@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from paragate_workers.patterns.case import Case, Words, around
+from paragate_workers.patterns.case import Case, Words, around, differ
+from paragate_workers.patterns.pattern import Advice, Pattern
 from paragate_workers.wording import listed, quoted
 from paragate_workers.work import Finding
 
@@ -31,7 +32,7 @@ def find(case: Case) -> Iterator[Finding]:
             one for text in earlier.texts.values() for one in _templates(earlier.prompt, text)
         }
         for template in theirs & used_on.keys():
-            if all(_differ(earlier.prompt, prompt) for prompt in used_on[template]):
+            if all(differ(earlier.prompt, prompt) for prompt in used_on[template]):
                 used_on[template].append(earlier.prompt)
     prompts = max(2, _EARLIER_TEXTS // len(case.texts))
     reused = [
@@ -63,6 +64,13 @@ def _templates(prompt: Words, text: Words) -> tuple[str, ...]:
     return " ".join(text), " ".join("…" if is_given else " ".join(run) for is_given, run in runs)
 
 
-def _differ(one: Words, other: Words) -> bool:
-    """Prompts that differ in little more than a slot fairly get the same wording."""
-    return 2 * len(set(one) & set(other)) < min(len(set(one)), len(set(other)))
+PATTERN = Pattern(
+    kind=KIND,
+    find=find,
+    severity="blatant",
+    rule="Keep to what each sentence says; do not use the same wording for them all.",
+    advice=Advice(
+        "own_words", "You used this wording for other sentences too. How would you say this one?"
+    ),
+    any_language=True,
+)

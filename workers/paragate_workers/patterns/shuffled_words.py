@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from paragate_workers.patterns import word_dropping
 from paragate_workers.patterns.case import Case, Words
+from paragate_workers.patterns.pattern import Advice, Pattern
 from paragate_workers.wording import in_brief, quoted
 from paragate_workers.work import Finding
 
@@ -38,3 +40,14 @@ def _is_jumbled(base: Words, text: Words) -> bool:
     neighbours = set(pairwise(base))
     pieces = 1 + sum(pair not in neighbours for pair in pairwise(text))
     return pieces >= _PIECES and 2 * pieces > len(text)
+
+
+PATTERN = Pattern(
+    kind=KIND,
+    find=find,
+    severity="blatant",
+    rule=word_dropping.PATTERN.rule,
+    advice=Advice("own_words", "Another order is not enough. How would you say it yourself?"),
+    is_gibberish=True,
+    any_language=True,
+)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from paragate_workers.patterns import reused_template
 from paragate_workers.patterns.case import Case
+from paragate_workers.patterns.pattern import Advice, Pattern
 from paragate_workers.wording import quoted
 from paragate_workers.work import Finding
 
@@ -23,3 +25,14 @@ def find(case: Case) -> Iterator[Finding]:
     # A free rewording can lie this far from its prompt, but hardly most of a set.
     if case.is_most(len(unrelated)):
         yield from case.report(KIND, unrelated)
+
+
+PATTERN = Pattern(
+    kind=KIND,
+    find=find,
+    severity="noted",
+    rule=reused_template.PATTERN.rule,
+    advice=Advice("meaning", "Is this still about the same thing as the original?"),
+    mechanical=False,
+    any_language=True,
+)

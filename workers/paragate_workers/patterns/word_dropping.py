@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from paragate_workers.patterns.case import Case, dropped_from
+from paragate_workers.patterns.pattern import Advice, Habit, Pattern
 from paragate_workers.wording import in_brief, quoted
 from paragate_workers.work import Finding
 
@@ -29,22 +30,29 @@ def _one_by_one(case: Case) -> list[str]:
 
 def _from_the_prompt(case: Case) -> list[str]:
     steps = _cuts(case)
-    if not steps or len(steps) < 0.75 * len(case.texts):
-        return []
-    # Where a task asks for only one or two paraphrases, the sets before show the pattern.
-    shown = len(steps)
-    for earlier in reversed(case.history):
-        if shown >= _TEXTS or len(_cuts(earlier)) < len(earlier.written.texts):
-            break
-        shown += len(earlier.texts)
-    if shown < _TEXTS:
-        return []
-    return steps if shown == len(steps) else [*steps, "The work before it was made the same way."]
+    if not steps or len(steps) >= _TEXTS:
+        return steps
+    return (
+        [*steps, "The work before it was made the same way."] if case.has_run(_cuts, _TEXTS) else []
+    )
 
 
 def _cuts(case: Case) -> list[str]:
-    return [
+    cuts = [
         f"Paraphrase {index + 1} is the prompt without {quoted(dropped)}."
         for index, text in case.texts.items()
         if (dropped := dropped_from(case.prompt, text))
     ]
+    return cuts if len(cuts) >= 0.75 * len(case.texts) else []
+
+
+PATTERN = Pattern(
+    kind=KIND,
+    find=find,
+    severity="blatant",
+    # An honest writer may once shorten their own sentence twice over.
+    habit=Habit(sets=2, within=100),
+    rule="Use new words; do not just drop or shuffle them.",
+    advice=Advice("own_words", "Leaving words out is not enough. How would you say it yourself?"),
+    any_language=True,
+)

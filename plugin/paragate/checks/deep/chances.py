@@ -7,10 +7,9 @@ from scipy.special import expit, logit
 
 from paragate.checks.deep.explanations import explain_reversal
 from paragate.checks.deep.model import Model, combine
-from paragate.checks.deep.observing import Columns, Observed, ObservedText
+from paragate.checks.deep.observing import LEARNT_PATTERNS, Columns, Observed, ObservedText
 from paragate.checks.deep.table import Table
 from paragate.checks.results import SCORES
-from paragate_workers.patterns import KINDS
 
 _COMPANY = ("siblings.present", "history.weight", "peers.present")
 _CHEATING = SCORES.index("cheating")
@@ -75,7 +74,8 @@ def _within_evidence(observed: Observed, cheating: np.ndarray) -> np.ndarray:
 
 def _shows_little(text: ObservedText) -> bool:
     measures, changes = text.measures, text.changes
-    if measures["proof.mashed_share"] or any(measures[f"pattern.{kind}"] for kind in KINDS):
+    has_pattern = any(measures[f"pattern.{kind}"] for kind in LEARNT_PATTERNS)
+    if has_pattern or measures["proof.mashed_share"]:
         return False
     if changes.swapped or explain_reversal(text):  # one slip, which anyone may make
         return True

@@ -18,7 +18,7 @@ from paragate.checks.deep.measures import (
 from paragate.checks.deep.reading import CHARACTERS_READ, Pair, Reading
 from paragate.checks.quick.features import proofread_set
 from paragate.checks.quick.proofreader import shared_proofreader
-from paragate_workers.patterns import KINDS, patterns_of
+from paragate_workers.patterns import patterns_of
 from paragate_workers.patterns.case import Case
 from paragate_workers.text import words
 from paragate_workers.work import Accept, Finding, WrittenSet
@@ -27,6 +27,11 @@ Columns = dict[str, np.ndarray]  # by name, a number for each text that was read
 
 # The heads learnt from sets of three, so a text of a larger set is compared with two neighbours.
 WINDOW = 3
+# The patterns that the heads were trained with. Others need no retraining, since no head sees them.
+LEARNT_PATTERNS = (
+    *("keyboard_mashing", "copied_prompt", "repeated_text", "word_dropping", "random_characters"),
+    *("shuffled_words", "filler", "reused_template", "copied_text", "unrelated_text"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,6 +123,7 @@ def _observe_set(
         history=[earlier.case for earlier in context.history],
         peers=[earlier.case for earlier in context.peers],
         similarities=similarities if pairs else None,
+        is_english=bool(pairs),
     )
     patterns = patterns_of(case)
     proofread = proofread_set(written)
@@ -155,8 +161,8 @@ def _observe_set(
 
 
 def _pattern_measures(patterns: Sequence[Finding], place: int) -> dict[str, float]:
-    measures = {f"pattern.{kind}": 0.0 for kind in KINDS}
+    measures = {f"pattern.{kind}": 0.0 for kind in LEARNT_PATTERNS}
     for finding in patterns:
-        if finding.text_index in (None, place):
+        if finding.kind in LEARNT_PATTERNS and finding.text_index in (None, place):
             measures[f"pattern.{finding.kind}"] = 1.0 if finding.text_index is None else 0.5
     return measures

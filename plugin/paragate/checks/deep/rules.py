@@ -8,6 +8,7 @@ from paragate.checks.deep.explanations import explain_reversal, implies_prompt
 from paragate.checks.deep.observing import ObservedSet, ObservedText
 from paragate.checks.results import SCORES, TextAssessment
 from paragate_workers.patterns import (
+    PATTERNS,
     copied_prompt,
     keyboard_mashing,
     random_characters,
@@ -47,6 +48,9 @@ def least_scores(one: ObservedSet, place: int, read: ObservedText | None) -> np.
         least |= {"incorrect": _SURE, "translation": _SURE}
     if across & _TRICKS:
         least |= {"incorrect": _SURE, "cheating": _SURE}
+    for kind in kinds & PATTERNS.keys():
+        if label := PATTERNS[kind].left_out_as:
+            least |= {"incorrect": _SURE, label: _SURE}
     if read is None and "missing_slot" in kinds:
         least |= {"semantic": _EVEN}
     if _is_empty(one.written.texts[place]):

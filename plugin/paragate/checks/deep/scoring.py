@@ -9,11 +9,10 @@ from paragate.checks.deep import explanations
 from paragate.checks.deep.chances import Scored, score
 from paragate.checks.deep.explanations import Explanation
 from paragate.checks.deep.model import Model
-from paragate.checks.deep.observing import Observed, ObservedSet, ObservedText
+from paragate.checks.deep.observing import LEARNT_PATTERNS, Observed, ObservedSet, ObservedText
 from paragate.checks.deep.rules import UNREAD, chance_of_unread_set, empty_findings, least_scores
 from paragate.checks.deep.table import Summary, Table
 from paragate.checks.results import LABELS, SCORES, SetAssessment, TextAssessment
-from paragate_workers.patterns import KINDS
 from paragate_workers.work import Finding
 
 _DIGITS = 4
@@ -102,6 +101,6 @@ def _reason(model: Model, text: ObservedText, label: str, shown: set[str]) -> Ex
             return explanations.explain_language()
         case "semantic" if shown.isdisjoint({"missing_slot", "copied_prompt"}):
             return explanations.explain_meaning(text)
-        case "cheating" if shown.isdisjoint({*KINDS, "answering"}):
+        case "cheating" if shown.isdisjoint({*LEARNT_PATTERNS, "answering"}):
             return explanations.explain_effort(text)
     return None

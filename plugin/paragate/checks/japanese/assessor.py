@@ -20,6 +20,7 @@ from paragate.checks.japanese.verdicts import (
 )
 from paragate.checks.reading_cache import ReadingCache
 from paragate.checks.results import EarlierSet, Hint, SetAssessment
+from paragate.checks.set_hints import with_unrelated_hint
 from paragate.checks.steps import Steps, chunks, pairs_of
 from paragate_workers.text import words
 from paragate_workers.work import Prompt, WrittenSet
@@ -59,8 +60,9 @@ class JapaneseAssessor:
 
     def deep_hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]:
         measured = self.measure([WrittenSet(prompt=prompt, texts=tuple(texts))])
-        changes = (self._changed(measured.get((prompt.text, text))) for text in texts)
-        return [meaning_hints(changed, prompt.accept) for changed in changes]
+        measures = [measured.get((prompt.text, text)) for text in texts]
+        hints = [meaning_hints(self._changed(one), prompt.accept) for one in measures]
+        return with_unrelated_hint(hints, prompt, texts, _similarities(measures))
 
     def meaning_shares(self, pairs: Sequence[Pair]) -> list[dict[str, float]]:
         """For the corpus analysis: 0 to 1 on the dimensions that the encoders can tell."""
@@ -88,8 +90,7 @@ class JapaneseAssessor:
     ) -> SetAssessment:
         written = split.written
         measures = [measured.get((written.prompt.text, text)) for text in written.texts]
-        similarities = [one["cosine"] - COSINE_LIFT if one else 1.0 for one in measures]
-        found = patterns_of(split, context, similarities)
+        found = patterns_of(split, context, _similarities(measures))
         patterns = without_idioms(found, [earlier.summary for earlier in context.history])
         judged = [
             judge_text(written, place, self._changed(one), patterns)
@@ -102,3 +103,7 @@ class JapaneseAssessor:
             summary=summary_of(found),
             model_version=self._head.version,
         )
+
+
+def _similarities(measures: Sequence[Measures | None]) -> list[float]:
+    return [one["cosine"] - COSINE_LIFT if one else 1.0 for one in measures]

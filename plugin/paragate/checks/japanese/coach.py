@@ -4,13 +4,16 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import OSA
 
+from paragate.checks.context import Context
+from paragate.checks.japanese.patterns import SplitSet, patterns_of
 from paragate.checks.japanese.script import is_foreign, mashed_spans, same_form
 from paragate.checks.japanese.words import Word, analyse, words
 from paragate.checks.quick import messages
 from paragate.checks.quick.closeness import closeness_hint
 from paragate.checks.quick.slots import Slot
 from paragate.checks.results import Hint
-from paragate_workers.work import Prompt
+from paragate.checks.set_hints import Shown
+from paragate_workers.work import Prompt, WrittenSet
 
 _MASHED_SHOWN = 3
 _LONGEST_NEAR_MISS = 12  # words
@@ -43,6 +46,9 @@ class JapaneseCoach:
             if lemma == its_lemma or (reading and reading == its_reading) or is_slip:
                 return run[0].start, run[-1].end
         return None
+
+    def patterns(self, written: WrittenSet, context: Context[SplitSet]) -> Shown:
+        return Shown(patterns_of(SplitSet(written), context, None))
 
     def advise(self, text: str, normalised: str) -> list[Hint]:
         if mashed := mashed_spans(text, self._prompt):

@@ -16,11 +16,13 @@ from rapidfuzz.distance import Indel
 from paragate.checks.context import Context
 from paragate.checks.japanese.script import closed_up, mashed_spans, same_form
 from paragate.checks.japanese.words import Word, analyse
+from paragate_workers import patterns
 from paragate_workers.patterns import (
+    chatbot_reply,
     copied_text,
     filler,
-    find_patterns,
     keyboard_mashing,
+    markup,
     random_characters,
     reused_template,
     shuffled_words,
@@ -32,6 +34,8 @@ from paragate_workers.work import Finding, Prompt, WrittenSet
 
 # These stand only if the content words alone show them too.
 _OF_CONTENT = frozenset(one.KIND for one in (word_dropping, filler, reused_template, copied_text))
+# These read the punctuation, which splitting into words removes.
+_AS_WRITTEN = {one.KIND: one.PATTERN for one in (chatbot_reply, markup)}
 _STRAY = regex.compile(r"[\p{Hiragana}\p{Katakana}a-z]{1,3}")
 # One letter, alone or held down, that is no particle, ending, laugh or dialect's ending.
 _NO_ENDING = regex.compile(
@@ -66,31 +70,35 @@ class SplitSet:
         return texts
 
     @cached_property
-    def spaced(self) -> WrittenSet:
+    def spaced(self) -> Case:
         texts = zip(self.texts, self.written.texts, strict=True)
         return self._as(_spaced(self.prompt), [_spaced(words) or text for words, text in texts])
 
     @cached_property
-    def content(self) -> WrittenSet:
+    def content(self) -> Case:
         prompt, *texts = (
             _spaced([word for word in words if word.is_content])
             for words in (self.prompt, *self.texts)
         )
         return self._as(prompt, texts)
 
-    def _as(self, prompt: str, texts: Sequence[str]) -> WrittenSet:
-        return replace(self.written, prompt=Prompt(text=prompt), texts=tuple(texts))
+    def _as(self, prompt: str, texts: Sequence[str]) -> Case:
+        written = replace(self.written, prompt=Prompt(text=prompt), texts=tuple(texts))
+        return Case(written=written, is_english=False)
 
 
 def patterns_of(
-    split: SplitSet, context: Context[SplitSet], similarities: Sequence[float]
+    split: SplitSet, context: Context[SplitSet], similarities: Sequence[float] | None
 ) -> list[Finding]:
     def found_in(view: str) -> list[Finding]:
         history, peers = (
             [getattr(earlier, view) for earlier in sets]
             for sets in (context.history, context.peers)
         )
-        return find_patterns(getattr(split, view), history, peers, similarities=similarities)
+        case = replace(
+            getattr(split, view), history=history, peers=peers, similarities=similarities
+        )
+        return [one for one in patterns.patterns_of(case) if one.kind not in _AS_WRITTEN]
 
     findings = found_in("spaced")
     kinds = {finding.kind for finding in findings}
@@ -108,6 +116,8 @@ def patterns_of(
         findings = [*mashed, *(one for one in findings if one.kind != keyboard_mashing.KIND)]
     if random_characters.KIND not in kinds:
         findings += _with_stray_letters(split)
+    for pattern in _AS_WRITTEN.values():
+        findings += pattern.find(Case(written=split.written))
     return [replace(one, message=closed_up(one.message)) for one in findings]
 
 
@@ -163,7 +173,7 @@ def _with_stray_letters(split: SplitSet) -> Iterator[Finding]:
         for where, find in (("inside a word", _stray_letters), ("after it", _stray_tail))
         if (stray := find(split.prompt, words))
     ]
-    if Case(written=split.spaced).is_most(len(changes)):
+    if split.spaced.is_most(len(changes)):
         yield Finding(kind=random_characters.KIND, message=in_brief(changes))
 
 

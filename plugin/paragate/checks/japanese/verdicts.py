@@ -6,7 +6,7 @@ from paragate.checks.japanese.script import is_foreign
 from paragate.checks.quick import messages
 from paragate.checks.quick.slots import enforced_slots, missing_slots
 from paragate.checks.results import LABELS, Hint, TextAssessment
-from paragate_workers.patterns import filler, unrelated_text, word_dropping
+from paragate_workers.patterns import PATTERNS, filler, unrelated_text, word_dropping
 from paragate_workers.text import words
 from paragate_workers.wording import quoted
 from paragate_workers.work import Accept, Finding, WrittenSet
@@ -18,7 +18,7 @@ _WARN = 0.85
 # No Japanese cheating is labelled, so these are stated, not fitted. Without a pattern a set has
 # the benefit of the doubt, however wrong its meaning.
 _HONEST, _LIKELY, _SURE = 0.02, 0.8, 0.95
-_CHANCE_OF_KIND = {filler.KIND: 0.45, word_dropping.KIND: _LIKELY, unrelated_text.KIND: _LIKELY}
+_CHANCE_OF_KIND = {filler.KIND: 0.35, word_dropping.KIND: _LIKELY, unrelated_text.KIND: _LIKELY}
 
 _LOOKED_UNRELATED = (1.0,)  # a set's summary
 
@@ -53,7 +53,11 @@ def judge_text(
     if is_foreign(text, written.prompt.text):
         scores["translation"] = _SURE
         reasons.append(("language", "Not in Japanese."))
-    cheating = _chance_from([one for one in patterns if one.text_index in (None, place)])
+    on_text = [one for one in patterns if one.text_index in (None, place)]
+    for finding in on_text:
+        if label := PATTERNS[finding.kind].left_out_as:
+            scores[label] = _SURE
+    cheating = _chance_from(on_text)
     incorrect = max(*scores.values(), cheating if cheating >= _SAID else 0.0)
     scores["cheating"] = cheating
     assessment = TextAssessment(
@@ -71,13 +75,18 @@ def chance_cheated(written: WrittenSet, patterns: Sequence[Finding]) -> float:
     if written.texts and not any(map(words, written.texts)):
         return _SURE
     # Different tricks in most of the texts add up. One alone may be a slip.
-    slips = {one.text_index for one in patterns} - {None}
+    slips = {one.text_index for one in patterns if _chance_of(one) > _HONEST} - {None}
     is_most = 2 * len(slips) > len(written.texts)
     return _chance_from([one for one in patterns if is_most or one.text_index is None])
 
 
 def _chance_from(patterns: Sequence[Finding]) -> float:
-    return max((_CHANCE_OF_KIND.get(one.kind, _SURE) for one in patterns), default=_HONEST)
+    return max(map(_chance_of, patterns), default=_HONEST)
+
+
+def _chance_of(finding: Finding) -> float:
+    is_blatant = PATTERNS[finding.kind].severity in ("blatant", "certain")
+    return _CHANCE_OF_KIND.get(finding.kind, _SURE if is_blatant else _HONEST)
 
 
 def meaning_hints(changed: float, accept: Accept) -> list[Hint]:

@@ -14,10 +14,11 @@ def _words(text: str) -> list[str]:
 
 def _load_hints(models_folder: Path | None) -> GivesHints:
     from paragate.checks.japanese.coach import JapaneseCoach
+    from paragate.checks.japanese.patterns import SplitSet
     from paragate.checks.quick.hints import QuickHints
 
     _words("あ")  # opens the dictionary now, so that no draft waits for it
-    return QuickHints(JapaneseCoach)
+    return QuickHints(JapaneseCoach, SplitSet)
 
 
 def _load_assessor(models_folder: Path | None) -> Assesses:

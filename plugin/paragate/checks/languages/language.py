@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
+from paragate.checks.context import Context
 from paragate.checks.correction import Correction
 from paragate.checks.deep.reading import Pair
 from paragate.checks.results import EarlierSet, Hint, SetAssessment
@@ -15,7 +16,12 @@ from paragate_workers.work import Accept, Prompt, WrittenSet
 
 
 class GivesHints(Protocol):
-    def hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]: ...
+    def hints(
+        self, prompt: Prompt, texts: Sequence[str], context: Context[Any] = ...
+    ) -> list[list[Hint]]: ...
+
+    def split(self, written: WrittenSet) -> Any:
+        """A set as `context` holds it. It is split into words once, for many drafts."""
 
 
 class Assesses(Protocol):

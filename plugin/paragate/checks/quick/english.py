@@ -1,5 +1,6 @@
 """The quick advice on English: spelling, language, closeness and subject."""
 
+from paragate.checks.context import Context
 from paragate.checks.quick import messages, slots
 from paragate.checks.quick.closeness import closeness_hint
 from paragate.checks.quick.frozen import frozen_hint
@@ -7,8 +8,10 @@ from paragate.checks.quick.meaning import Encoder, Meaning
 from paragate.checks.quick.proofreader import Proofreader
 from paragate.checks.quick.wording import Wording
 from paragate.checks.results import Hint
+from paragate.checks.set_hints import Shown, shown_in
+from paragate_workers.patterns.case import Case
 from paragate_workers.text import normalise
-from paragate_workers.work import Prompt
+from paragate_workers.work import Prompt, WrittenSet
 
 
 class EnglishCoach:
@@ -25,6 +28,12 @@ class EnglishCoach:
 
     def changed_into(self, slot: slots.Slot, text: str) -> tuple[int, int] | None:
         return slots.changed_into(slot, text, self._wording.vocabulary)
+
+    def patterns(self, written: WrittenSet, context: Context[Case]) -> Shown:
+        history, peers = context.history, context.peers
+        return shown_in(
+            Case(written=written, history=history, peers=peers, is_english=self._is_english)
+        )
 
     def advise(self, text: str, normalised: str) -> list[Hint]:
         folded, wording = normalised.split(" "), self._wording

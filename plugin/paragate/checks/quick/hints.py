@@ -5,17 +5,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from cachetools import LRUCache
 
+from paragate.checks.context import Context
 from paragate.checks.quick import messages
 from paragate.checks.quick.english import EnglishCoach
 from paragate.checks.quick.meaning import Encoder
 from paragate.checks.quick.proofreader import shared_proofreader
 from paragate.checks.quick.slots import Slot, enforced_slots, missing_slots
 from paragate.checks.results import Hint
-from paragate_workers.work import Prompt
+from paragate.checks.set_hints import Shown, can_show_pattern, with_set_hints
+from paragate_workers.patterns.case import Case
+from paragate_workers.work import Prompt, WrittenSet
 
 # One draft's share of the process, in characters. New texts past it get only the blocking rules,
 # and past the deadline no hints at all, until the next draft takes them up.
@@ -39,6 +42,9 @@ class Coach(Protocol):
     def advise(self, text: str, normalised: str) -> list[Hint]:
         """The hints that do not block."""
 
+    def patterns(self, written: WrittenSet, context: Context[Any]) -> Shown:
+        """What the assessment will find in the set, as far as no large model is needed."""
+
 
 class _Original:
     """A prompt, with everything that can be worked out before a draft arrives."""
@@ -58,13 +64,19 @@ class _Checked:
 
 
 _UNCHECKED = _Checked(normalised="", hints=(), size=0)
+_ALONE: Context[Any] = Context()
+_WRITER = "the writer of the draft"  # patterns look for copies only in a known worker's set
 
 
 class QuickHints:
     """Not thread-safe: one belongs to one event loop."""
 
-    def __init__(self, coach_for: Callable[[Prompt], Coach]) -> None:
-        self._coach_for = coach_for
+    def __init__(
+        self,
+        coach_for: Callable[[Prompt], Coach],
+        split: Callable[[WrittenSet], Any] = lambda written: Case(written=written),
+    ) -> None:
+        self._coach_for, self._split = coach_for, split
         self._originals: LRUCache[Prompt, _Original] = LRUCache(
             _CACHE_BYTES, lambda original: min(4_000 + 100 * original.characters, 2**22)
         )
@@ -78,8 +90,20 @@ class QuickHints:
         encoder = Encoder(models_folder)
         return cls(partial(EnglishCoach, shared_proofreader(), encoder))
 
-    def hints(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]:
+    def split(self, written: WrittenSet) -> Any:
+        return self._split(written)
+
+    def hints(
+        self, prompt: Prompt, texts: Sequence[str], context: Context[Any] = _ALONE
+    ) -> list[list[Hint]]:
         """A list for each text of a set, with those that block first."""
+        hints = self._on_each_text(prompt, texts)
+        if not can_show_pattern(texts):
+            return hints
+        written = WrittenSet(prompt=prompt, texts=tuple(texts), worker=_WRITER)
+        return with_set_hints(hints, texts, self._original(prompt).coach.patterns(written, context))
+
+    def _on_each_text(self, prompt: Prompt, texts: Sequence[str]) -> list[list[Hint]]:
         budget = _DRAFT_BUDGET
         deadline = time.thread_time() + _DEADLINE_CPU_SECONDS
         first_with: dict[str, int] = {}

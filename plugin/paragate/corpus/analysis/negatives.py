@@ -6,12 +6,12 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from paragate.checks.deep.observing import LEARNT_PATTERNS
 from paragate.checks.overlap import TRIVIAL, overlap_of
 from paragate.checks.ratings import LOWEST, RatedPair
 from paragate.corpus.analysis.neighbours import closest_outside_group
 from paragate.corpus.analysis.pairs import Read, ReadPair, is_readable, read_pairs
 from paragate.corpus.records import Record
-from paragate_workers.patterns import KINDS
 from paragate_workers.text import normalise
 
 _SURELY_NOT = -2.0  # log odds of entailment
@@ -80,7 +80,7 @@ def differ_in_meaning(pair: ReadPair) -> bool:
 def _is_near_miss(pair: RatedPair, record: Record) -> bool:
     # Swapped roles bring no new word, so they are often labelled cheating as well. Only a trick
     # that can be seen, such as shuffling or dropping words, rules a text out.
-    is_trick = any(finding["kind"] in KINDS for finding in record["findings"])
+    is_trick = any(finding["kind"] in LEARNT_PATTERNS for finding in record["findings"])
     return (
         pair.ratings.overlap >= TRIVIAL
         and ("semantic" in record["labels"] or record["unsure"])

@@ -18,16 +18,29 @@ WRITTEN = (  # what `written_set` reads
     *(StoredSet.slots, StoredSet.texts, StoredSet.seconds),
     *(ProjectPrompt.text, ProjectPrompt.intent, Submission.accept),
 )
-_BEFORE = (
+_LATEST = (
     select(*_PLACE, *WRITTEN, StoredSet.summary, Submission.worker_id)
     .join_from(StoredSet, ProjectPrompt)
     .join(Submission, Submission.id == StoredSet.submission_id)
-    .where(tuple_(*_PLACE) < tuple_(bindparam("at", type_=UtcTime), bindparam("set")))
     .where(Submission.worker_id.is_not(None))
     .order_by(*NEWEST_FIRST)
 )
-_HISTORY = _BEFORE.where(StoredSet.worker_id == bindparam("of")).limit(HISTORY_SETS)
-_PEERS = _BEFORE.where(StoredSet.prompt_id == bindparam("of")).limit(PEER_SETS + HISTORY_SETS)
+_BY_WORKER = _LATEST.where(StoredSet.worker_id == bindparam("of")).limit(HISTORY_SETS)
+_ON_PROMPT = _LATEST.where(StoredSet.prompt_id == bindparam("of")).limit(PEER_SETS + HISTORY_SETS)
+_BEFORE = tuple_(*_PLACE) < tuple_(bindparam("at", type_=UtcTime), bindparam("set"))
+_HISTORY, _PEERS = _BY_WORKER.where(_BEFORE), _ON_PROMPT.where(_BEFORE)
+
+
+async def latest_by_worker(tx: Transaction, worker_id: int | None) -> list[WrittenSet]:
+    return _oldest_first((await tx.db.execute(_BY_WORKER, {"of": worker_id})).all())
+
+
+async def latest_on_prompt(tx: Transaction, prompt_id: str) -> list[WrittenSet]:
+    return _oldest_first((await tx.db.execute(_ON_PROMPT, {"of": prompt_id})).all())
+
+
+def _oldest_first(rows: Sequence[Row[*tuple[Any, ...]]]) -> list[WrittenSet]:
+    return [written_set(row, row.worker_id) for row in reversed(rows)]
 
 
 async def earlier_than(

@@ -41,6 +41,7 @@ class ShownPrompt(NamedTuple):
     project_id: str
     language: str
     prompt: Prompt
+    worker_id: int | None  # whom it is shown to, if they are verified
 
 
 def ticket_for(backend: Backend, token: str) -> Ticket:
@@ -85,4 +86,4 @@ async def prompt_of_session(backend: Backend, ticket: Ticket, prompt_id: str) ->
         prompt = Prompt(
             text=deal.text, slots=tuple(deal.slots), intent=intent, accept=submission.accept
         )
-        return ShownPrompt(submission.project_id, submission.language, prompt)
+        return ShownPrompt(submission.project_id, submission.language, prompt, submission.worker_id)

@@ -1,4 +1,4 @@
-"""Hints on a draft. Drafts are never stored, and only a prompt's first reads the database."""
+"""Hints on a draft. Drafts are never stored, and most do not read the database."""
 
 import asyncio
 import time
@@ -17,6 +17,7 @@ from paragate.services.assessment.per_language import PerLanguage
 from paragate.services.core.backend import Backend
 from paragate.services.core.fields import Id, Texts, WorkerInput
 from paragate.services.intake.sessions import ShownPrompt, Ticket, prompt_of_session, ticket_for
+from paragate.services.live.company import Company
 from paragate.services.live.metrics import HINT_SECONDS, HINTS_SHED
 from paragate.services.live.throttle import Throttle
 
@@ -41,6 +42,7 @@ class Advisor:
         self._backend, self._models = backend, models
         self._tickets: LRUCache[str, Ticket] = LRUCache(10_000)
         self._prompts: LRUCache[tuple[str, str], ShownPrompt] = LRUCache(5_000_000, _characters)
+        self._company = Company(backend)
         self.throttle = Throttle("calls in this session", burst=3_000, per_second=50)
         self._turn, self._waiting = asyncio.Lock(), 0.0
         self._deep_calls = asyncio.Semaphore(_DEEP_CALLS_AT_ONCE)
@@ -63,16 +65,19 @@ class Advisor:
         ticket.check(self._backend.clock())
         weight = 1 + sum(map(len, draft.texts)) / _CHARACTERS_A_DRAFT
         self.throttle.take(ticket.session, weight)
-        _, language, prompt = await self._prompt(ticket, draft.prompt_id)
-        checks = await self._checks.get(language)
+        shown = await self._prompt(ticket, draft.prompt_id)
+        checks = await self._checks.get(shown.language)
         if self._waiting > _WAITING_TO_SHED_QUICK:
             HINTS_SHED.labels("quick").inc()
             raise UnavailableError("The server is too busy for hints. Submitting still works.")
         self._waiting += weight
         try:
+            context = await self._company.context_of(
+                ticket.session, draft.prompt_id, shown, draft.texts, checks
+            )
             async with self._turn:
                 await asyncio.sleep(0)  # one draft a turn of the loop: submissions pass the queue
-                hints = checks.hints(prompt, draft.texts)
+                hints = checks.hints(shown.prompt, draft.texts, context)
         finally:
             self._waiting -= weight
         self._quick_seconds.observe(time.perf_counter() - began)
@@ -86,7 +91,12 @@ class Advisor:
             with suppress(UnavailableError):
                 async with self._deep_calls:
                     shown = await self._prompt(ticket, draft.prompt_id)
-                    call = HintsCall(**shown._asdict(), texts=draft.texts)
+                    call = HintsCall(
+                        project_id=shown.project_id,
+                        language=shown.language,
+                        prompt=shown.prompt,
+                        texts=draft.texts,
+                    )
                     deep = await self._models.deep_hints(call)
                 HINT_SECONDS.labels("deep").observe(time.perf_counter() - began)
                 return [merged(*both) for both in zip(quick, deep, strict=True)]

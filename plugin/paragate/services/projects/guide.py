@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator
 
 from paragate.services.core.fields import Statement
+from paragate_workers.patterns import RULES
 from paragate_workers.work import Accept
 
 _MARKED_SLOT = re.compile(r"\[\[([^\[\]]+)\]\]")
@@ -56,13 +57,15 @@ class Example:
 @dataclass(frozen=True, kw_only=True)
 class Guide:
     lead: str
-    rules: list[str]  # the page adds those that can hold pay, which nobody may leave out
+    rules: list[str]  # those that can hold pay come last, whatever the requester wrote
     example: Example
 
 
 def guide_for(accept: Accept, rules: str | None, example: str | None) -> Guide:
     lead, *others = _lines(rules or USUAL[accept].rules)
-    return Guide(lead=lead, rules=others, example=_example(example or USUAL[accept].example))
+    return Guide(
+        lead=lead, rules=[*others, *RULES], example=_example(example or USUAL[accept].example)
+    )
 
 
 def _lines(text: str) -> list[str]:
@@ -84,8 +87,8 @@ def _example(text: str) -> Example:
 
 def _unless_usual(text: str) -> str | None:
     """A form sends back the usual wording that it showed, which should go on following `accept`."""
-    text = "\n".join(_lines(text))
-    return None if any(text in wording for wording in USUAL.values()) else text
+    text = "\n".join(line for line in _lines(text) if line not in RULES)
+    return None if not text or any(text in wording for wording in USUAL.values()) else text
 
 
 def _readable(text: str) -> str:

@@ -13,7 +13,7 @@ from paragate.checks.japanese.script import closed_up, is_foreign, same_form
 from paragate.checks.results import SetAssessment
 from paragate.training.japanese.examples import JSTS, Example, held_out_examples
 from paragate.training.outside.tables import read_rows
-from paragate_workers.patterns import KINDS
+from paragate_workers.patterns import PATTERNS
 from paragate_workers.work import Prompt, WrittenSet
 
 TMUP = "tmup/tmup.tsv"
@@ -81,7 +81,7 @@ def fairness_table(folder: Path, assess: Assess) -> Table:
     table = Table("Of", "Count", "Flagged", title="Patterns and language")
     results = assess(honest_sets(folder))
     patterned = sum(
-        any(one.kind in KINDS and one.text_index is None for one in result.findings)
+        any(one.kind in PATTERNS and one.text_index is None for one in result.findings)
         for result in results
     )
     cheated = sum(result.cheating >= 0.5 for result in results)

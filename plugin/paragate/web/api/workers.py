@@ -7,6 +7,7 @@ from paragate.services import privacy
 from paragate.services.core.fields import Id, RequesterInput
 from paragate.services.core.lookup import worker_named
 from paragate.services.insight import set_lists, worker_views
+from paragate.services.insight.linked_accounts import LinkedAccount, linked_accounts
 from paragate.services.insight.set_lists import SetInContext, SetQuery
 from paragate.services.insight.worker_views import (
     PastReputation,
@@ -38,6 +39,11 @@ class History:
     items: list[PastReputation]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Linked:
+    items: list[LinkedAccount]
+
+
 @routes.get("/api/v1/workers", "read")
 async def list_workers(call: Call, query: WorkerQuery) -> Page[WorkerSummary]:
     """Verified workers, searched, filtered and sorted."""
@@ -50,6 +56,13 @@ async def get_worker(call: Call, worker: Id) -> WorkerDetail:
     """A worker's reputation across all projects, with its uncertainty and its reasons."""
     async with call.backend.read() as tx:
         return await worker_views.worker_detail(tx, await worker_named(tx, worker))
+
+
+@routes.get("/api/v1/workers/{worker}/linked", "read")
+async def get_linked_accounts(call: Call, worker: Id) -> Linked:
+    """Accounts whose texts are nearly the same as this worker's on two or more prompts."""
+    async with call.backend.read() as tx:
+        return Linked(items=await linked_accounts(tx, await worker_named(tx, worker)))
 
 
 @routes.get("/api/v1/workers/{worker}/history", "read")

@@ -4,6 +4,7 @@ from aiohttp import web
 
 from paragate.services.core.fields import Id, RequesterInput
 from paragate.services.core.lookup import worker_named
+from paragate.services.insight.linked_accounts import linked_accounts
 from paragate.services.insight.set_lists import SetQuery, list_sets
 from paragate.services.insight.worker_views import (
     WorkerQuery,
@@ -58,6 +59,7 @@ async def worker(visit: Visit) -> web.Response:
         found = await worker_named(tx, query.id)
         detail, history = await worker_detail(tx, found), await reputation_history(tx, found)
         page = await list_sets(tx, StoredSet.worker_id == found.id, query)
+        linked = await linked_accounts(tx, found)
     return await visit.render(
         "worker.html",
         json=api_link(f"workers/{in_path(query.id)}/sets", query, without=["id"]),
@@ -65,6 +67,7 @@ async def worker(visit: Visit) -> web.Response:
         query=query,
         worker=detail,
         history=history,
+        linked=linked,
         page=page,
     )
 
