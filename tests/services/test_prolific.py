@@ -211,6 +211,23 @@ async def test_an_upheld_appeal_undoes_the_rejection_or_alerts(study, office, fa
     assert ["pay it by hand" in one.message for one in await office.rows(Alert)] == [True] * refuses
 
 
+async def test_the_first_news_of_our_own_rejection_does_not_undo_an_upheld_appeal(
+    study, office, fake
+):
+    await office.change(grace_seconds=900)
+    await study.finish("cal", "s1", dropping, sets=3)
+    await office.review("s1", "reject")
+    await office.run_jobs(minutes=20)
+    await study.deliver()
+    await file_appeal(office.backend, await office.status_token("s1"), "Please look again.")
+    (appeal,) = await office.rows(Appeal)
+    await resolve_appeal(office.backend, appeal.id, Resolution(outcome="upheld"), "reviewer")
+    await study.reconcile()
+    await office.run_jobs(minutes=20)
+    await study.deliver()
+    assert fake.actions("s1") == ["REJECT", "UNREJECT", "APPROVE"]
+
+
 async def test_a_return_is_asked_for_in_time_and_comes_back_if_ignored(study, office, fake):
     async def holds():
         async with office.backend.read() as tx:

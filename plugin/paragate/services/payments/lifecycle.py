@@ -339,7 +339,9 @@ def is_news(submission: Submission, status: str | None, *, is_current: bool) -> 
     if status in (None, known) or known in statuses.PAID:
         return False
     if status == statuses.REJECTED:
-        return not submission.overturned
+        # Our own rejection comes back in the platform's lists, also after an appeal is upheld.
+        is_being_overturned = submission.decision == "reject" and submission.upcoming
+        return not (submission.overturned or is_being_overturned)
     if is_current or status in statuses.PAID:
         return True
     if known in (statuses.REJECTED, statuses.WITHDRAWN):
