@@ -14,9 +14,9 @@ from paragate_workers.wording import counted, quoted
 Decision = Literal["pending", "pay", "hold", "reject"]
 
 # Named by the measured share of honest workers who are ever held. The thresholds come from costs:
-# paying for cheated work counts as 1.5, 2 or 4 times as bad as holding work wrongly.
+# paying for cheated work counts as 1, 1.5 or 4 times as bad as holding work wrongly.
 Strictness = Literal["1-in-100", "1-in-30", "1-in-10"]
-HOLD_ABOVE: dict[Strictness, float] = {"1-in-100": 2 / 5, "1-in-30": 1 / 3, "1-in-10": 1 / 5}
+HOLD_ABOVE: dict[Strictness, float] = {"1-in-100": 1 / 2, "1-in-30": 2 / 5, "1-in-10": 1 / 5}
 
 _SETS_EXPLAINED = 5
 
