@@ -35,6 +35,7 @@ class LanguageEvidence:
     lead: float = 0.0  # Zipf units by which the likeliest other language beats English
     foreign_words: int = 0  # words far commoner in that language
     unknown_words: int = 0
+    borrows: bool = False  # it is English with a few foreign words, which the rest do not count
 
 
 class Languages:
@@ -70,9 +71,9 @@ class Languages:
         # English names a dish or a song in a few foreign words, and says the rest in its own.
         english = {word for word in own if self._is_english(word, likeliest)}
         others = [word for word in words if self._lexicon.zipf(word) < _EVERYDAY_ZIPF]
-        if english and max(foreign_words, len(others)) <= _LONGEST_BORROWING:
-            return LanguageEvidence()
         unknown = sum(not self._lexicon.knows(word) for word in words)
+        if english and max(foreign_words, len(others)) <= _LONGEST_BORROWING:
+            return LanguageEvidence(borrows=bool(foreign_words and unknown))
         if unknown and foreign_words >= 2 and lead >= _SURE_LEAD:
             foreign = True
         else:

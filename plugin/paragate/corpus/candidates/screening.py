@@ -34,4 +34,6 @@ def _is_half_translated(prompt: Prompt, made: Candidate) -> bool:
     given = Wording.of(Prompt(text="", slots=prompt.slots) if made.original else prompt)
     texts = (made.source, made.paraphrase) if made.original else (made.paraphrase,)
     found = (shared_proofreader().read(text, words(text), given).language for text in texts)
-    return any(one.foreign or (one.foreign_words and one.unknown_words) for one in found)
+    return any(
+        one.foreign or one.borrows or (one.foreign_words and one.unknown_words) for one in found
+    )
