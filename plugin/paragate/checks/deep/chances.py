@@ -46,11 +46,12 @@ def score(model: Model, table: Table) -> Scored:
         odds = model.cheating_by_intent.log_odds(columns)
         set_odds = np.where(by_intent, odds, set_odds)
         scores = np.where(by_intent[:, None], _apart_from_meaning(scores, expit(odds)), scores)
-    scores[:, _CHEATING] = _within_evidence(table.observed, scores[:, _CHEATING])
+    siblings = _vouching_siblings(table.observed)
+    scores[:, _CHEATING] = _within_evidence(siblings, scores[:, _CHEATING])
     return Scored(
         scores=scores,
         thresholds=np.where(company, model.in_company.thresholds, model.alone.thresholds),
-        set_odds=logit(_within_evidence(table.observed, expit(set_odds))),
+        set_odds=logit(_within_evidence(siblings, expit(set_odds))),
     )
 
 
@@ -62,13 +63,18 @@ def _apart_from_meaning(scores: np.ndarray, cheating: np.ndarray) -> np.ndarray:
     )
 
 
-def _within_evidence(observed: Observed, cheating: np.ndarray) -> np.ndarray:
+def _vouching_siblings(observed: Observed) -> dict[int, list[int]]:
+    """For each text that shows little by itself: its row, and its siblings' rows."""
+    return {
+        row: [*text.window[1:]] for row, text in enumerate(observed.texts) if _shows_little(text)
+    }
+
+
+def _within_evidence(siblings: dict[int, list[int]], cheating: np.ndarray) -> np.ndarray:
     """A text that shows little is no more suspect than its most suspect sibling."""
-    most = [
-        cheating[[*text.window[1:]]].max(initial=_BENEFIT_OF_DOUBT) if _shows_little(text) else 1
-        for text in observed.texts
-    ]
-    capped: np.ndarray = np.minimum(cheating, most)
+    capped = cheating.copy()
+    for row, others in siblings.items():
+        capped[row] = min(cheating[row], cheating[others].max(initial=_BENEFIT_OF_DOUBT))
     return capped
 
 
