@@ -9,6 +9,8 @@ import regex
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 
+MARKED_SLOT = re.compile(r"\[\[([^\[\]]+)\]\]")  # how a requester writes one in a prompt
+
 
 def words(text: str) -> list[str]:
     if text.isascii():  # the same words, three times as fast

@@ -14,13 +14,13 @@ from paragate.corpus.names import key
 from paragate.corpus.table import Column, Table
 from paragate.corpus.workbook import read_workbook
 from paragate.errors import InvalidInputError, bad_rows
+from paragate_workers.text import MARKED_SLOT
 from paragate_workers.work import Prompt
 
 _PROMPT_NAMES = ("prompt", "source", "text", "sentence", "utterance", "question", "expression")
 _SLOT_NAMES = ("slot", "parameter")
 _INTENT_NAMES = ("intent", "intentname")
 _INTENT_LINE = re.compile(r"\s*intent\s*:(.*)", re.IGNORECASE)
-_MARKED_SLOT = re.compile(r"\[\[([^\[\]]+)\]\]")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 _Row = tuple[int, Cell, Cell, Cell]  # line, prompt, slots and intent
@@ -134,10 +134,10 @@ def _prompts(rows: Iterable[_Row]) -> list[Prompt]:
 
 def prompt_of(text_cell: Cell, slots_cell: Cell, intent_cell: Cell = None) -> Prompt:
     written = read_text(text_cell)
-    text = _MARKED_SLOT.sub(r"\1", written)
+    text = MARKED_SLOT.sub(r"\1", written)
     if not text.strip():
         raise CellError("the prompt is empty")
-    slots = read_slots([*_MARKED_SLOT.findall(written), *read_slots(slots_cell)])
+    slots = read_slots([*MARKED_SLOT.findall(written), *read_slots(slots_cell)])
     # Such a slot would never be enforced, and mostly means that the columns were misread.
     if absent := missing_slots(tuple(map(Slot.of, slots)), text):
         raise CellError(

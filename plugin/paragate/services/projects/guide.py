@@ -8,9 +8,9 @@ from pydantic import AfterValidator
 
 from paragate.services.core.fields import Statement
 from paragate_workers.patterns import RULES
+from paragate_workers.text import MARKED_SLOT
 from paragate_workers.work import Accept
 
-_MARKED_SLOT = re.compile(r"\[\[([^\[\]]+)\]\]")
 _VERSION = re.compile(r"([+-])\s*([^|]+?)\s*(?:\|\s*(.*))?")
 
 
@@ -81,8 +81,8 @@ def _example(text: str) -> Example:
         if not (found := _VERSION.fullmatch(line)):
             raise ValueError(f"must start each line but the first with + or -, unlike {line!r}")
         versions.append(Version(text=found[2], good=found[1] == "+", note=found[3] or ""))
-    slots = _MARKED_SLOT.findall(first)
-    return Example(text=_MARKED_SLOT.sub(r"\1", first), slots=slots, versions=versions)
+    slots = MARKED_SLOT.findall(first)
+    return Example(text=MARKED_SLOT.sub(r"\1", first), slots=slots, versions=versions)
 
 
 def _unless_usual(text: str) -> str | None:
